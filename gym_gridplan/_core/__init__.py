@@ -1,0 +1,1 @@
+"""The compiled core: rules, batched stepping and search."""

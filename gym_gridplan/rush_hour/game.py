@@ -1,0 +1,46 @@
+"""Rush Hour as the shared code sees it."""
+
+import numpy as np
+
+from .._core.game import MARK, PART
+from .._core.rush_hour import CAR_DOWN, TRUCK_DOWN, Blockers, RushHour
+from ..game import CODES, Bytes, Game, Metric
+from ..levels import LevelSet
+from ..pieces import plan_to_text
+from ..sources import Source
+from . import car_lists, fogleman, grids
+from .appearance import APPEARANCE
+
+_END_FOR_END = {CAR_DOWN: CAR_DOWN + 1, TRUCK_DOWN: TRUCK_DOWN + 2}
+_SWAP = _END_FOR_END | {bottom: top for top, bottom in _END_FOR_END.items()}
+_UPSIDE_DOWN = np.array(
+    [code & MARK | _SWAP.get(code & PART, code & PART) for code in range(CODES)], np.uint8
+)
+
+
+def _read(source: Source) -> list[LevelSet]:
+    return fogleman.read(source) or car_lists.read(source) or grids.read(source)
+
+
+def _flip(boards: Bytes) -> Bytes:
+    return _UPSIDE_DOWN[boards[..., ::-1, :]]
+
+
+GAME = Game(
+    name="rush-hour",
+    env_id="GridPlan/RushHour-v0",
+    rules_class=RushHour,
+    per_cell_actions=True,
+    max_objects=16,
+    progress_reward=0.0,
+    appearance=APPEARANCE,
+    metrics={"moves": Metric(), "slides": Metric(slides=True)},
+    heuristics={"blockers": lambda level, metric: Blockers(metric.space(level))},
+    read=_read,
+    suffixes=(".txt", ".csv"),
+    to_text=grids.to_text,
+    writers={},
+    plan_to_text=plan_to_text,
+    symmetries=[np.asarray, _flip],
+    datasets=fogleman.DATASETS,
+)

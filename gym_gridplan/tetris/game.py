@@ -1,0 +1,35 @@
+"""Planning Tetris as the shared code sees it."""
+
+import numpy as np
+
+from .._core.tetris import ELL, HEAD, Tetris
+from .._core.tetris_bounds import Packing
+from ..game import Game, Metric
+from ..levels import LevelSet
+from ..pieces import plan_to_text
+from ..sources import Source
+from . import grids, ipc
+from .appearance import APPEARANCE
+
+
+def _read(source: Source) -> list[LevelSet]:
+    return ipc.read(source) if ipc.is_pddl(source) else grids.read(source)
+
+
+GAME = Game(
+    name="tetris",
+    env_id="GridPlan/Tetris-v0",
+    rules_class=Tetris,
+    per_cell_actions=True,
+    max_objects=6,
+    progress_reward=0.0,
+    appearance=APPEARANCE,
+    metrics={"moves": Metric(), "ipc": Metric({ELL: 3, **{HEAD + way: 2 for way in range(4)}})},
+    heuristics={"packing": lambda level, metric: Packing(metric.space(level))},
+    read=_read,
+    suffixes=(".txt", ".pddl"),
+    to_text=grids.to_text,
+    writers={".pddl": lambda levels: "\n".join(map(ipc.to_ipc, levels))},
+    plan_to_text=plan_to_text,
+    symmetries=[np.asarray],  # the L has no mirror image
+)
