@@ -58,7 +58,7 @@ class Game:
     name: str
     env_id: str
     rules_class: Callable[..., Rules]
-    per_cell_actions: bool
+    actor_codes: Sequence[int]  # the cell that every action moves; none if actions name cells
     max_objects: int  # the default, which the bundled and public sets share
     progress_reward: float
     appearance: Appearance
@@ -70,6 +70,7 @@ class Game:
     writers: Mapping[str, Callable[[LevelSet], str]]  # by suffix; other names get plain text
     plan_to_text: Callable[[Level, Sequence[int]], str]
     symmetries: Sequence[Callable[[Bytes], Bytes]]  # the identity first; they map board stacks
+    curriculum: Sequence[dict[str, Any]]  # generator options for ever harder levels
     datasets: Mapping[str, Dataset] = field(default_factory=dict)
 
     @property

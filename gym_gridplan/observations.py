@@ -79,6 +79,13 @@ def picture_painter(game: Game, board_size: Sequence[int], tile_size: int | None
     return View((height, width), "rgb", tile_size).painter(game)
 
 
+def cell_tiles(game: Game, view: View, codes: Sequence[int]) -> Bytes:
+    """How cells with these codes and no numbered object look, each flattened."""
+    tiles = _tiles(game, view.obs_type, view.tile_size)
+    flat = tiles.reshape(CODES, -1)[list(codes)]
+    return np.pad(flat, ((0, 0), (0, view.max_objects))) if view.max_objects else flat
+
+
 @functools.lru_cache(maxsize=32)
 def _tiles(game: Game, obs_type: str, tile_size: int) -> Bytes:
     look = game.appearance

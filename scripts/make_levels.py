@@ -17,9 +17,8 @@ SETS = {
     ("rush-hour", ""): (15_000, 1000, [{"min_moves": n} for n in (10, 18, 25, 31)]),
     ("rush-hour", "easy-"): (20_000, 1000, [{**EASY_RUSH_HOUR, "min_moves": n} for n in (5, 7)]),
     ("tetris", ""): (50_000, 1000, [{"min_moves": 6}]),
-    ("tetris", "easy-"): (2500, 500, [{"board_size": 4, "pieces": (2, 4), "min_moves": 3}]),
+    ("tetris", "easy-"): (3000, 500, [{"board_size": 4, "pieces": (2, 4), "min_moves": 3}]),
 }
-SPARE = 1.15  # some levels are dropped as images of others
 
 
 def images(levels: LevelSet) -> list[tuple[bytes, ...]]:
@@ -41,14 +40,15 @@ def make(name: str, prefix: str) -> None:
     train, test = [], []
     for seed, options in enumerate(shares):
         tests, total = test_count // len(shares), (train_count + test_count) // len(shares)
-        pool = game.module.generate(int(total * SPARE), seed=seed, progress=True, **options)
+        spare = 1.35 if (name, prefix) == ("tetris", "easy-") else 1.15  # for images of others
+        pool = game.module.generate(int(total * spare), seed=seed, progress=True, **options)
         fresh = []
         for index, forms in enumerate(images(pool)):
             if forms[0] not in seen:
                 seen.update(forms)
                 fresh.append(index)
         if len(fresh) < total:
-            raise SystemExit(f"only {len(fresh)} of {total} levels are distinct; raise SPARE")
+            raise SystemExit(f"only {len(fresh)} of {total} levels are distinct")
         chosen = rng.permutation(fresh[:total])
         test.append(pool[chosen[:tests]])
         train.append(pool[chosen[tests:]])

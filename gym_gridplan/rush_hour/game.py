@@ -30,7 +30,7 @@ GAME = Game(
     name="rush-hour",
     env_id="GridPlan/RushHour-v0",
     rules_class=RushHour,
-    per_cell_actions=True,
+    actor_codes=(),
     max_objects=16,
     progress_reward=0.0,
     appearance=APPEARANCE,
@@ -41,6 +41,11 @@ GAME = Game(
     to_text=grids.to_text,
     writers={},
     plan_to_text=plan_to_text,
+    curriculum=[
+        {"cars": (2, 4), "min_moves": 2},
+        {"cars": (4, 8), "min_moves": 4},
+        {"cars": (7, 11), "min_moves": 6},
+    ],
     symmetries=[np.asarray, _flip],
     datasets=fogleman.DATASETS,
 )

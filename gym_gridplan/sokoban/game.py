@@ -4,6 +4,7 @@ import functools
 
 import numpy as np
 
+from .._core.game import MARK
 from .._core.search import Heuristic
 from .._core.sokoban import PLAYER, Sokoban
 from .._core.sokoban_bounds import Manhattan, Matching
@@ -35,7 +36,7 @@ GAME = Game(
     name="sokoban",
     env_id="GridPlan/Sokoban-v0",
     rules_class=Sokoban,
-    per_cell_actions=False,
+    actor_codes=(PLAYER, PLAYER | MARK),
     max_objects=4,
     progress_reward=1.0,
     appearance=APPEARANCE,
@@ -49,6 +50,12 @@ GAME = Game(
     to_text=to_text,
     writers={".slc": slc.write},
     plan_to_text=to_lurd,
+    curriculum=[
+        {"boxes": 1, "effort": 2},
+        {"boxes": (1, 2), "effort": 8},
+        {"boxes": (2, 3), "effort": 30},
+        {"boxes": (3, 4), "effort": 100},
+    ],
     symmetries=[
         functools.partial(_turn, quarters=quarters, mirror=mirror)
         for mirror in (False, True)

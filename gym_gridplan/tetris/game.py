@@ -20,7 +20,7 @@ GAME = Game(
     name="tetris",
     env_id="GridPlan/Tetris-v0",
     rules_class=Tetris,
-    per_cell_actions=True,
+    actor_codes=(),
     max_objects=6,
     progress_reward=0.0,
     appearance=APPEARANCE,
@@ -31,5 +31,6 @@ GAME = Game(
     to_text=grids.to_text,
     writers={".pddl": lambda levels: "\n".join(map(ipc.to_ipc, levels))},
     plan_to_text=plan_to_text,
+    curriculum=[{"pieces": (1, 2)}, {"pieces": (2, 4)}],
     symmetries=[np.asarray],  # the L has no mirror image
 )

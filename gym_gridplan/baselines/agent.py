@@ -1,0 +1,194 @@
+"""A network together with the environment that it was made for."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+import gymnasium
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from .. import loading
+from ..files import StrPath
+from ..game import Bytes, Game, get_game
+from ..levels import LevelSet
+from ..observations import View, cell_tiles
+from . import checkpoints
+from .drc import DRC
+from .network import CellHook, Network
+from .resnet import ResNet
+
+NETWORKS: dict[str, type[Network]] = {"drc": DRC, "resnet": ResNet}
+
+
+@dataclass(frozen=True)
+class AgentSpec:
+    """All that is needed to build an agent again, less its weights."""
+
+    env_id: str
+    view: View
+    network: str
+    network_options: dict[str, Any]
+    rule_options: dict[str, bool] = field(default_factory=dict)
+    use_masks: bool = False
+
+    @property
+    def game(self) -> Game:
+        return game_of(self.env_id)
+
+    def build(self) -> Network:
+        space = self.view.space(self.game)
+        tiles = cell_tiles(self.game, self.view, self.game.actor_codes)
+        return NETWORKS[self.network](
+            obs_shape=space.shape,
+            actions=self.game.rules(self.view.board_size, **self.rule_options).action_count,
+            obs_high=int(space.high.max()),
+            tile_size=self.view.tile_size,
+            actor_tiles=tiles.tolist(),
+            **self.network_options,
+        )
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> AgentSpec:
+        view = View(**{**fields["view"], "board_size": tuple(fields["view"]["board_size"])})
+        return cls(**{**fields, "view": view})
+
+
+def game_of(env_id: str) -> Game:
+    if not env_id.startswith("GridPlan/"):
+        raise ValueError(f"{env_id!r} is not a GridPlan environment")
+    package = str(gymnasium.spec(env_id).entry_point).partition(":")[0]
+    return get_game(package.rpartition(".")[2].replace("_", "-"))
+
+
+class Agent:
+    """Plays greedily, and keeps its recurrent state between calls.
+
+        env = gym.make(agent.env_id, **agent.env_keywords)
+        obs, _ = env.reset()
+        agent.reset()
+        action = agent.act(obs, env.unwrapped.action_masks())
+    """
+
+    def __init__(self, spec: AgentSpec, network: Network | None = None) -> None:
+        self.spec = spec
+        self.game = spec.game
+        self.network = spec.build() if network is None else network
+        self.state: torch.Tensor | None = None  # see Network.initial_state
+
+    @property
+    def env_id(self) -> str:
+        """An id of the agent's game, with its step limit and with bundled levels."""
+        return self.spec.env_id if self.is_for_easy_levels else self.game.env_id
+
+    @property
+    def is_for_easy_levels(self) -> bool:
+        return gymnasium.spec(self.spec.env_id).kwargs.get("levels") == "easy-train"
+
+    @property
+    def env_keywords(self) -> dict[str, Any]:
+        """What `gym.make` needs to give this agent its observations and actions."""
+        keywords = self.spec.view.keywords() | self.spec.rule_options
+        if self.network.is_local:
+            del keywords["board_size"]
+        return keywords
+
+    @property
+    def is_recurrent(self) -> bool:
+        return self.network.state_size()[0] > 0
+
+    def load_levels(self, source: loading.LevelSource | None = None) -> LevelSet:
+        """Levels at a size that this agent can play; by default, its bundled test set."""
+        if source is None:
+            source = "easy-test" if self.is_for_easy_levels else "test"
+        if isinstance(source, LevelSet) and source.game is not self.game:
+            raise ValueError(f"this agent plays {self.game.name}, not {source.game.name}")
+        levels = loading.load(self.game, source)
+        return levels if self.network.is_local else levels.resized(self.spec.view.board_size)
+
+    def reset(self, finished: NDArray[np.bool_] | None = None) -> None:
+        """Forget the episode: all, or those of a batch where `finished` is true."""
+        if finished is None:
+            self.state = None
+        elif self.state is not None:
+            self.state[:, :, torch.as_tensor(np.asarray(finished, bool))] = 0
+
+    def act(
+        self, observation: Bytes, mask: NDArray[np.bool_] | None = None, hook: CellHook | None = None
+    ) -> Any:
+        """The action for one observation, or an array of actions for a batch.
+
+        `hook(layer, tick, cell)` sees each cell state, (batch, height, width, channels), and
+        may return another to go on with.
+        """
+        observation = np.asarray(observation)
+        if self.spec.use_masks and mask is None:
+            raise ValueError("this agent needs the legal actions: pass env.unwrapped.action_masks()")
+        logits = self.think(observation, hook)
+        if self.spec.use_masks:
+            legal = torch.as_tensor(np.asarray(mask, bool), device=logits.device)
+            logits = logits.masked_fill(~legal.view(logits.shape), -torch.inf)
+        actions = logits.argmax(-1).cpu().numpy()
+        return int(actions[0]) if observation.ndim == 3 else actions
+
+    @torch.no_grad()
+    def think(self, observation: Bytes, hook: CellHook | None = None) -> torch.Tensor:
+        """Advance the recurrent state without acting; returns the logits, (batch, actions)."""
+        batch = self._checked(np.asarray(observation))
+        if self.state is not None and self.state.shape[2:5] != (
+            len(batch),
+            *self.network.grid_size(batch.shape[1:]),
+        ):
+            raise ValueError("the batch changed its shape in mid-episode; call agent.reset() first")
+        frames = torch.tensor(batch, device=self.network.dense.weight.device)
+        logits, _, self.state = self.network(frames[None], self.state, hook=hook)
+        return torch.as_tensor(logits[0])
+
+    def _checked(self, observation: Bytes) -> Bytes:
+        batch = observation[None] if observation.ndim == 3 else observation
+        expected = self.network.obs_shape
+        axes = slice(2, 3) if self.network.is_local else slice(3)
+        if (
+            batch.dtype != np.uint8
+            or batch.ndim != 4
+            or batch.shape[1:][axes] != expected[axes]
+            or not self._looks_right(batch)
+        ):
+            keywords = ", ".join(f"{name}={value!r}" for name, value in self.env_keywords.items())
+            raise ValueError(
+                f"this agent needs the observations of gym.make({self.env_id!r}, {keywords}), not "
+                f"these of shape {observation.shape} and type {observation.dtype}"
+            )
+        return batch
+
+    def _looks_right(self, batch: Bytes) -> bool:
+        """Shapes can agree by chance, so see that the first cell is one of this view's."""
+        view = self.spec.view
+        plain = replace(view, max_objects=None)
+        known = cell_tiles(self.game, plain, [c for cs in self.game.appearance.classes for c in cs])
+        corner = batch[0, : view.tile_size, : view.tile_size].ravel()[: known.shape[1]]
+        return len(corner) == known.shape[1] and bool((known == corner).all(1).any())
+
+    def save(self, path: StrPath, half: bool = False) -> None:
+        tensors = checkpoints.model_tensors(self.network, torch.half if half else torch.float32)
+        checkpoints.save(path, tensors, self.description())
+
+    def description(self) -> dict[str, Any]:
+        return {"agent": asdict(self.spec)}
+
+    def __repr__(self) -> str:
+        return f"<{self.spec.network} agent for {self.env_id} with {self.env_keywords}>"
+
+
+def load_agent(source: StrPath, device: str = "cpu") -> Agent:
+    """An agent from a bundled name, a run folder or a checkpoint."""
+    tensors, description = checkpoints.load(source)
+    try:
+        agent = Agent(AgentSpec.from_json(description["agent"]))
+    except (KeyError, TypeError):
+        raise ValueError(f"{source} does not hold an agent") from None
+    checkpoints.restore(agent.network, tensors, source)
+    agent.network.to(device).requires_grad_(False)
+    return agent

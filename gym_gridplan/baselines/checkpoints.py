@@ -1,0 +1,70 @@
+"""Checkpoints: safetensors files whose metadata describes the model in JSON."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import safetensors
+import safetensors.torch
+import torch
+from torch import Tensor, nn
+
+from ..files import StrPath, write_atomically
+
+VERSION = 1
+LATEST = "latest.safetensors"
+BUNDLED = Path(__file__).parent / "weights"
+
+_KEY = "gym_gridplan"
+_MODEL = "model."
+
+Tensors = dict[str, Tensor]
+
+
+def model_tensors(model: nn.Module, dtype: torch.dtype = torch.float32) -> Tensors:
+    return {_MODEL + name: tensor.to(dtype) for name, tensor in model.state_dict().items()}
+
+
+def save(path: StrPath, tensors: Tensors, description: dict[str, Any]) -> None:
+    on_host = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
+    metadata = {_KEY: json.dumps({**description, "version": VERSION})}
+    write_atomically(path, safetensors.torch.save(on_host, metadata))
+
+
+def find(source: StrPath) -> Path:
+    """The file behind a bundled name, a run folder or a checkpoint's path."""
+    bundled = {path.stem: path for path in sorted(BUNDLED.glob("*.safetensors"))}
+    path = Path(source).expanduser()
+    if isinstance(source, str) and source in bundled:
+        if path.exists():
+            raise ValueError(f"{source!r} is both a bundled name and a path: write './{source}'")
+        return bundled[source]
+    if path.is_dir():
+        path = path / LATEST
+    if not path.is_file():
+        raise FileNotFoundError(
+            f"{str(source)!r} is no checkpoint, run folder or bundled name ({', '.join(bundled)})"
+        )
+    return path
+
+
+def load(source: StrPath) -> tuple[Tensors, dict[str, Any]]:
+    path = find(source)
+    try:
+        with safetensors.safe_open(path, "pt") as file:
+            description = json.loads((file.metadata() or {})[_KEY])
+            tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+        version = description["version"]
+    except (safetensors.SafetensorError, KeyError, TypeError, ValueError):
+        raise ValueError(f"{path} is damaged, or is not a gym-gridplan checkpoint") from None
+    if version != VERSION:
+        raise ValueError(f"{path} has format {version}; upgrade gym-gridplan to read it")
+    return tensors, description
+
+
+def restore(model: nn.Module, tensors: Tensors, source: StrPath) -> None:
+    weights = {n.removeprefix(_MODEL): t for n, t in tensors.items() if n.startswith(_MODEL)}
+    shapes = {name: tensor.shape for name, tensor in model.state_dict().items()}
+    if shapes != {name: tensor.shape for name, tensor in weights.items()}:
+        raise ValueError(f"the weights in {source} do not fit this network")
+    model.load_state_dict(weights)

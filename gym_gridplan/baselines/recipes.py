@@ -1,0 +1,121 @@
+"""Named training configurations."""
+
+from dataclasses import replace
+from typing import Any
+
+from .. import checks
+from .config import Imitation, Impala, Training
+
+# Garriga-Alonso et al., as they ran it. Clipping is always active, and the clipped gradient is
+# near Adam's epsilon, so change those two together.
+_PAPER = Impala(
+    env="GridPlan/Boxoban-v0",
+    obs_type="rgb",
+    readout="flatten",
+    total_steps=2_002_944_000,
+    num_envs=256,
+    unroll=20,
+    minibatches=8,
+    lag=1,
+    min_episode_steps=30,
+    step_reward=-0.1,
+    solve_reward=10.0,
+    trace_decay=0.5,
+    logit_penalty=1.5625e-6,
+    head_penalty=1.5625e-8,
+    learning_rate=4e-4,
+    muon_rate=0.0,
+    adam_epsilon=1.5625e-7,
+    max_grad_norm=2.5e-4,
+    anneal_from=0.0,
+    evaluations=200,
+    compile=True,
+)
+_EASY = Impala(depth=1, repeats=2, use_masks=True, num_envs=64, unroll=8, evaluations=5)
+_PIECES = Impala(
+    depth=2, repeats=2, use_masks=True, progress_reward=0.1, curriculum=True, compile=True
+)
+
+_RECIPES: dict[str, Training] = {
+    "sokoban-easy": replace(
+        _EASY,
+        env="GridPlan/Sokoban-Easy-v0",
+        trim_border=True,
+        symmetries=True,
+        min_episode_steps=15,
+        max_episode_steps=30,
+        total_steps=1_000_000,
+    ),
+    "rush-hour-easy": replace(
+        _EASY, env="GridPlan/RushHour-Easy-v0", progress_reward=0.1, total_steps=400_000
+    ),
+    "tetris-easy": replace(
+        _EASY, env="GridPlan/Tetris-Easy-v0", progress_reward=0.1, total_steps=400_000
+    ),
+    "sokoban": Impala(
+        env="GridPlan/Boxoban-v0",
+        trim_border=True,
+        curriculum=True,
+        min_episode_steps=20,
+        max_episode_steps=70,
+        total_steps=10_000_000,
+        compile=True,
+    ),
+    "rush-hour": replace(_PIECES, env="GridPlan/RushHour-v0", total_steps=10_000_000),
+    "tetris": replace(_PIECES, env="GridPlan/Tetris-v0", total_steps=1_000_000),
+    "speedrun": Impala(
+        env="GridPlan/Boxoban-v0",
+        trim_border=True,
+        num_envs=1024,
+        minibatches=4,
+        lag=1,
+        min_episode_steps=30,
+        total_steps=30_000_000,
+        compile=True,
+    ),
+    "paper-drc33": _PAPER,
+    "paper-drc11": replace(_PAPER, depth=1, repeats=1),
+    "paper-resnet": replace(_PAPER, network="resnet"),
+    "bush-drc33": replace(
+        _PAPER,
+        network="drc-bush",
+        obs_type="symbolic",
+        crop_border=True,
+        noop=True,
+        step_reward=-0.01,
+        min_episode_steps=115,
+        trace_decay=0.97,
+        adam_epsilon=1e-4,
+        max_grad_norm=40.0,
+        total_steps=250_000_000,
+    ),
+    "sokoban-imitation": Imitation(
+        env="GridPlan/Boxoban-v0", trim_border=True, unroll=8, total_steps=5_000_000, compile=True
+    ),
+    "rush-hour-imitation": Imitation(
+        env="GridPlan/RushHour-v0",
+        use_masks=True,
+        symmetries=True,
+        noise=0.15,
+        explore_limit=20_000,
+        unroll=6,
+        total_steps=3_000_000,
+        compile=True,
+    ),
+    "tetris-imitation": Imitation(
+        env="GridPlan/Tetris-v0",
+        depth=2,
+        repeats=2,
+        use_masks=True,
+        noise=0.1,
+        unroll=6,
+        total_steps=500_000,
+    ),
+}
+RECIPES = {name: replace(config, recipe=name) for name, config in _RECIPES.items()}
+
+
+def recipe(name: str, **changes: Any) -> Training:
+    """A named configuration with some fields changed."""
+    checks.one_of("recipe", name, RECIPES)
+    return replace(RECIPES[name], **changes)
