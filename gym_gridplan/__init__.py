@@ -4,9 +4,12 @@ import gymnasium
 
 from . import rush_hour, sokoban, tetris
 from .expert import Expert, Trajectory, trajectory
+from .heuristics import estimate
+from .images import save_gif
 from .levels import Level, LevelSet
 from .solving import Solution, solve, solve_all
 from .sources import LevelError
+from .strips import to_pddl
 
 __all__ = [
     "Expert",
@@ -15,11 +18,14 @@ __all__ = [
     "LevelSet",
     "Solution",
     "Trajectory",
+    "estimate",
     "rush_hour",
+    "save_gif",
     "sokoban",
     "solve",
     "solve_all",
     "tetris",
+    "to_pddl",
     "trajectory",
 ]
 __version__ = "0.1.0"

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from .drawing import Sketch
     from .levels import Level, LevelSet
     from .sources import Source
+    from .strips import Task
 
 Bytes = NDArray[np.uint8]
 Colour = tuple[int, int, int]
@@ -64,6 +65,7 @@ class Game:
     appearance: Appearance
     metrics: Mapping[str, Metric]
     heuristics: Mapping[str, Callable[[Level, Metric], Heuristic]]  # the best one first
+    strips: Callable[[Level, Metric], Task]
     read: Callable[[Source], list[LevelSet]]
     suffixes: Sequence[str]  # the files that are read from a folder
     to_text: Callable[[Bytes], str]

@@ -35,13 +35,15 @@ class Solution:
 
 
 @dataclass(frozen=True)
-class _Request:
-    metric: str
-    algorithm: str
-    heuristic: HeuristicChoice
-    time_limit: float | None
-    node_limit: int | None
-    memory_limit: float
+class Request:
+    """The options of `solve`."""
+
+    metric: str = "moves"
+    algorithm: str = "astar"
+    heuristic: HeuristicChoice = None
+    time_limit: float | None = None
+    node_limit: int | None = None
+    memory_limit: float = DEFAULT_MEMORY_MB
 
     def __post_init__(self) -> None:
         checks.one_of("algorithm", self.algorithm, ("astar", "gbfs"))
@@ -116,7 +118,7 @@ def solve(
     levels = as_levels(level)
     if len(levels) != 1:
         raise ValueError(f"solve takes one level, not {len(levels)}; use solve_all")
-    request = _Request(metric, algorithm, heuristic, time_limit, node_limit, memory_limit)
+    request = Request(metric, algorithm, heuristic, time_limit, node_limit, memory_limit)
     return request.run(levels[0])
 
 
@@ -138,7 +140,7 @@ def solve_all(
     outgrows its share is tried again alone, so the result does not depend on the core count.
     """
     levels = as_levels(levels)
-    request = _Request(metric, algorithm, heuristic, time_limit, node_limit, memory_limit)
+    request = Request(metric, algorithm, heuristic, time_limit, node_limit, memory_limit)
     workers = max(1, min(worker_count(workers), len(levels)))
     shared = replace(request, memory_limit=_or_infinite(memory_limit) / workers)
     with progress_bar(len(levels), progress, "level") as bar:

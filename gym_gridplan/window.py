@@ -10,11 +10,7 @@ from .levels import Level
 checks.require("pygame")
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
-import pygame  # noqa: E402
-
-
-class NoDisplayError(RuntimeError):
-    pass
+import pygame as pygame  # noqa: E402
 
 
 def open_display(title: str, size: tuple[int, int]) -> pygame.Surface:
@@ -27,7 +23,7 @@ def open_display(title: str, size: tuple[int, int]) -> pygame.Surface:
         pygame.display.set_caption(title)
         return pygame.display.set_mode(size)
     except pygame.error:
-        raise NoDisplayError("there is no display to open a window on") from None
+        raise OSError("there is no display to open a window on") from None
 
 
 def to_surface(frame: Bytes) -> pygame.Surface:

@@ -96,6 +96,13 @@ cdef class Game:
         )
         return objects
 
+    def is_solved(self, board):
+        cdef list memory = []
+        cdef Position position
+        position.cells = self.copy_board(memory, board)
+        self.begin(&position)
+        return position.remaining == 0
+
     def play(self, board, actions):
         """The first board and the board after each action."""
         cdef list memory = []

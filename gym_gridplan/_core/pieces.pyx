@@ -22,7 +22,7 @@ cnp.import_array()
 Shape = namedtuple("Shape", "kind cells moves")
 
 
-def move_effect(shapes, shape, direction):
+def _move_effect(shapes, shape, direction):
     """{(row, col): part} that a move leaves behind, counted from the old anchor."""
     rows, cols = DIRECTIONS[direction]
     after = shapes[shape.moves[direction]].cells
@@ -72,7 +72,7 @@ cdef class PieceGame(Game):
                 self.shape[part] = to_pattern(shape.cells, origin, width)
                 fits[_on_board(shape.cells, origin, height, width) + (part,)] = True
                 for direction in shape.moves:
-                    effect = move_effect(self.shapes, shape, direction)
+                    effect = _move_effect(self.shapes, shape, direction)
                     self.effect[4 * part + direction] = to_pattern(effect, origin, width)
                     entered = [
                         (row - origin[0]) * width + col - origin[1]

@@ -11,10 +11,8 @@ from . import rush_hour
 
 cnp.import_array()
 
-cpdef enum:
-    MOST_LETTERED = 25  # a grid with more cars than this may use a letter again
-
 cdef enum:
+    MOST_LETTERED = 25  # a grid with more cars than this may use a letter again
     UNREAD = 255
 
 cdef int[2][2] ANCHOR = [

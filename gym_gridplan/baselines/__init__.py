@@ -10,6 +10,9 @@ if TYPE_CHECKING:
     from .agent import load_agent as load_agent
     from .drc import DRC as DRC
     from .evaluation import evaluate as evaluate
+    from .episodes import play as play
+    from .slcsrn import SLCSRN as SLCSRN
+    from .slcsrn import load_heuristic as load_heuristic
     from .resnet import ResNet as ResNet
     from .training import train as train
     from .vtrace import vtrace_targets as vtrace_targets
@@ -22,7 +25,10 @@ _MODULE_OF = {
     "load_agent": "agent",
     "DRC": "drc",
     "evaluate": "evaluation",
+    "play": "episodes",
     "ResNet": "resnet",
+    "SLCSRN": "slcsrn",
+    "load_heuristic": "slcsrn",
     "train": "training",
     "vtrace_targets": "vtrace",
 }

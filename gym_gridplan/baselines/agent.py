@@ -16,6 +16,7 @@ from ..game import Bytes, Game, get_game
 from ..levels import LevelSet
 from ..observations import View, cell_tiles
 from . import checkpoints
+from .devices import choose_device
 from .drc import DRC
 from .network import CellHook, Network
 from .resnet import ResNet
@@ -190,5 +191,5 @@ def load_agent(source: StrPath, device: str = "cpu") -> Agent:
     except (KeyError, TypeError):
         raise ValueError(f"{source} does not hold an agent") from None
     checkpoints.restore(agent.network, tensors, source)
-    agent.network.to(device).requires_grad_(False)
+    agent.network.to(choose_device(device)).requires_grad_(False)
     return agent

@@ -23,6 +23,10 @@ class Training:
     """The environment id, which gives the game, the default levels and the step limit."""
     levels: str | None = None
     """A level set's name, a file or a folder."""
+    generate: str | None = None
+    """Without --levels, train on new ones: a JSON list of the keywords for calls of generate."""
+    symmetries: bool = False
+    """Also train on the levels turned and mirrored, as far as the game allows."""
     total_steps: int = 1_000_000
     """Over all processes, rounded up to whole iterations."""
     max_minutes: float | None = None
@@ -81,8 +85,6 @@ class PolicyTraining(Training):
     """Sokoban only."""
     use_masks: bool = False
     """Choose among legal actions only."""
-    symmetries: bool = False
-    """Also train on the levels turned and mirrored, as far as the game allows."""
     step_reward: float = -0.01
     progress_reward: float | None = None
     solve_reward: float = 3.0
@@ -147,3 +149,21 @@ class Imitation(PolicyTraining):
     """How often a random move is played, so that the network learns to recover."""
     explore_limit: int = 0
     """Where a level has at most this many positions, every optimal move counts as right."""
+
+
+@dataclass(frozen=True)
+class Ranking(Training):
+    """Teach an slCSRN heuristic to order positions by their exact distance. A step is a position."""
+
+    obs_type: Literal["layered", "multi_layered", "symbolic"] = "symbolic"
+    """The paper's one-layer or multi-layer input, or all cell classes in a single layer."""
+    unfolded: bool = True
+    """Give each iteration its own weights."""
+    iterations: int = 12
+    hidden: int = 48
+    groups: int = 16
+    """Levels in each update."""
+    group_size: int = 16
+    """Positions from each level; the loss compares every pair of them."""
+    explore_limit: int = 20_000
+    """Levels with more positions than this are sampled by random walks and solved one by one."""

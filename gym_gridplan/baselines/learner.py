@@ -1,5 +1,6 @@
 """What the training loop asks of a way of training, and the part that policy learners share."""
 
+import json
 from typing import Any
 
 import gymnasium
@@ -8,6 +9,7 @@ import torch
 from torch import nn
 
 from .. import loading
+from ..game import Game
 from ..levels import LevelSet
 from ..observations import View
 from . import devices
@@ -31,16 +33,16 @@ class Learner:
         self.dtype = devices.choose_dtype(config.precision, device)
         self.game = game_of(config.env)
         self.counters: dict[str, int] = {}  # saved with checkpoints
-        default = gymnasium.spec(config.env).kwargs.get("levels", "train")
-        self.levels = loading.load(self.game, config.levels or default)
-        if config.eval_levels is not None:
+        self.levels = _training_levels(self.game, config)
+        if config.eval_levels is None:
+            count = min(config.held_out, len(self.levels) // 10)
+            held = np.zeros(len(self.levels), bool)
+            held[np.linspace(0, len(held) - 1, count).astype(int)] = True
+            self.eval_levels, self.levels = self.levels[held], self.levels[~held]
+        else:
             self.eval_levels = loading.load(self.game, config.eval_levels)
-            return
-        count = min(config.held_out, len(self.levels) // 10)
-        held = np.zeros(len(self.levels), bool)
-        held[np.linspace(0, len(held) - 1, count).astype(int)] = True
-        self.eval_levels = self.levels[held]
-        self.levels = self.levels[~held]
+        if config.symmetries:
+            self.levels = _with_symmetries(self.levels)
 
     def start(self, seed: int) -> None:
         """Called once, after any weights and counters are restored."""
@@ -83,8 +85,6 @@ class PolicyLearner(Learner):
         self.steps_per_iteration = config.num_envs * config.unroll
         if len(self.eval_levels):
             self.eval_levels = Agent(self.spec, self.network).load_levels(self.eval_levels)
-        if config.symmetries:
-            self.levels = _with_symmetries(self.levels)
 
     def new_network(self, compiled: bool = True) -> Any:
         network = self.spec.build().to(self.device)
@@ -119,6 +119,13 @@ class PolicyLearner(Learner):
 
     def description(self) -> dict[str, Any]:
         return Agent(self.spec, self.network).description()
+
+
+def _training_levels(game: Game, config: Training) -> LevelSet:
+    if config.levels is None and config.generate is not None:
+        calls = json.loads(config.generate)
+        return LevelSet.join(game.module.generate(**{"seed": config.seed, **c}) for c in calls)
+    return loading.load(game, config.levels or gymnasium.spec(config.env).kwargs.get("levels", "train"))
 
 
 def _with_symmetries(levels: LevelSet) -> LevelSet:

@@ -1,10 +1,11 @@
 """Named training configurations."""
 
+import json
 from dataclasses import replace
 from typing import Any
 
 from .. import checks
-from .config import Imitation, Impala, Training
+from .config import Imitation, Impala, Ranking, Training
 
 # Garriga-Alonso et al., as they ran it. Clipping is always active, and the clipped gradient is
 # near Adam's epsilon, so change those two together.
@@ -34,6 +35,16 @@ _PAPER = Impala(
 _EASY = Impala(depth=1, repeats=2, use_masks=True, num_envs=64, unroll=8, evaluations=5)
 _PIECES = Impala(
     depth=2, repeats=2, use_masks=True, progress_reward=0.1, curriculum=True, compile=True
+)
+_SLCSRN_PAPER = Ranking(
+    obs_type="layered",
+    unfolded=False,
+    iterations=10,
+    hidden=30,
+    groups=3,
+    group_size=40,
+    muon_rate=0.0,
+    total_steps=240_000,
 )
 
 _RECIPES: dict[str, Training] = {
@@ -110,6 +121,32 @@ _RECIPES: dict[str, Training] = {
         noise=0.1,
         unroll=6,
         total_steps=500_000,
+    ),
+    "slcsrn-rush-hour": Ranking(env="GridPlan/RushHour-v0", symmetries=True, total_steps=3_000_000),
+    "slcsrn-tetris": Ranking(
+        env="GridPlan/Tetris-v0", iterations=8, hidden=32, explore_limit=2000, total_steps=300_000
+    ),
+    "slcsrn-paper-rush-hour": replace(
+        _SLCSRN_PAPER,
+        env="GridPlan/RushHour-v0",
+        iterations=20,
+        generate=json.dumps(
+            [
+                {"count": count, "board_size": size, "cars": [2, most], "min_moves": 1}
+                for count, size, most in [(20, 3, 3), (80, [3, 4], 4), (80, [4, 3], 4), (800, 4, 7)]
+            ]
+        ),
+    ),
+    "slcsrn-paper-tetris": replace(
+        _SLCSRN_PAPER,
+        env="GridPlan/Tetris-v0",
+        obs_type="multi_layered",
+        generate=json.dumps(
+            [
+                {"count": 5, "board_size": 2, "pieces": [1, 2]},
+                {"count": 50, "board_size": [4, 2], "pieces": [1, 4]},
+            ]
+        ),
     ),
 }
 RECIPES = {name: replace(config, recipe=name) for name, config in _RECIPES.items()}

@@ -16,17 +16,19 @@ import torch
 from .. import checks
 from ..parallel import progress_bar
 from . import checkpoints, devices, runs
-from .config import Imitation, Impala, Training
+from .config import Imitation, Impala, Ranking, Training
 from .imitation import ImitationLearner
 from .impala import ImpalaLearner
 from .learner import Learner
+from .ranking import RankingLearner
 from .recipes import recipe
 
 LEARNERS: dict[type[Training], Callable[[Any, torch.device], Learner]] = {
     Impala: ImpalaLearner,
     Imitation: ImitationLearner,
+    Ranking: RankingLearner,
 }
-_SHOWN = ("loss", "success", "eval_success")
+_SHOWN = ("loss", "success", "accuracy", "eval_success")
 _STEPS_A_ROW = 5000
 _MOST_ROWS = 10_000
 
@@ -36,7 +38,8 @@ class Result:
     folder: Path
     steps: int
     stopped_by: str | None  # "time" or "signal", if the run is unfinished
-    metrics: dict[str, float]  # the last row of the log
+    metrics: dict[str, float]  # the latest of each column of the log
+    wrote_files: bool  # under torchrun, only the first process does
 
 
 def train(config: Training | str, *, progress: bool | None = None, **changes: Any) -> Result:
@@ -109,8 +112,8 @@ class _Run:
                     is_due = time.monotonic() - self.saved_at >= config.checkpoint_seconds
                     if evaluates or stopped_by or is_due:
                         self.save()
-        finished = self.step >= config.total_steps
-        return Result(self.folder, self.step, None if finished else stopped_by, self.row)
+        stopped_by = None if self.step >= config.total_steps else stopped_by
+        return Result(self.folder, self.step, stopped_by, self.row, self.is_writer)
 
     def reason_to_stop(self, signalled: threading.Event) -> str | None:
         """All processes reach the same verdict, or one would wait for the others for ever."""

@@ -2,15 +2,25 @@
 
 import numpy as np
 
-from .._core.game import MARK, PART
-from .._core.rush_hour import CAR_DOWN, TRUCK_DOWN, Blockers, RushHour
+from .._core.game import FLOOR, MARK, PART
+from .._core.rush_hour import CAR_ACROSS, CAR_DOWN, RED_CAR, RED_TRUCK, TRUCK_ACROSS, TRUCK_DOWN, Blockers, RushHour
 from ..game import CODES, Bytes, Game, Metric
-from ..levels import LevelSet
-from ..pieces import plan_to_text
+from ..levels import Level, LevelSet
+from ..pieces import plan_to_text, strips_actions
+from ..strips import Task, fact
 from ..sources import Source
 from . import car_lists, fogleman, grids
 from .appearance import APPEARANCE
 
+_PART_NAMES = {
+    FLOOR: "clear",
+    CAR_ACROSS: "car-across",
+    TRUCK_ACROSS: "truck-across",
+    CAR_DOWN: "car-down",
+    TRUCK_DOWN: "truck-down",
+    RED_CAR: "red",
+    RED_TRUCK: "red",
+}
 _END_FOR_END = {CAR_DOWN: CAR_DOWN + 1, TRUCK_DOWN: TRUCK_DOWN + 2}
 _SWAP = _END_FOR_END | {bottom: top for top, bottom in _END_FOR_END.items()}
 _UPSIDE_DOWN = np.array(
@@ -20,6 +30,12 @@ _UPSIDE_DOWN = np.array(
 
 def _read(source: Source) -> list[LevelSet]:
     return fogleman.read(source) or car_lists.read(source) or grids.read(source)
+
+
+def _to_task(level: Level, metric: Metric) -> Task:
+    red = RED_CAR if RED_CAR in level.board & PART else RED_TRUCK
+    parked = int(np.argmax(level.board & MARK)) + 1 - len(RushHour.shapes[red].cells)
+    return Task(strips_actions(level, metric, RushHour.shapes), [fact(parked, red)], _PART_NAMES)
 
 
 def _flip(boards: Bytes) -> Bytes:
@@ -36,6 +52,7 @@ GAME = Game(
     appearance=APPEARANCE,
     metrics={"moves": Metric(), "slides": Metric(slides=True)},
     heuristics={"blockers": lambda level, metric: Blockers(metric.space(level))},
+    strips=_to_task,
     read=_read,
     suffixes=(".txt", ".csv"),
     to_text=grids.to_text,

@@ -16,6 +16,7 @@ from . import boxoban, slc, sok
 from .appearance import APPEARANCE
 from .boards import to_text
 from .lurd import to_lurd
+from .strips import to_task
 
 _MOVES = Metric()
 
@@ -45,6 +46,7 @@ GAME = Game(
         "matching": _matching,
         "manhattan": lambda level, metric: Manhattan(metric.space(level)),
     },
+    strips=to_task,
     read=_read,
     suffixes=(".txt", ".xsb", ".sok", ".slc"),
     to_text=to_text,

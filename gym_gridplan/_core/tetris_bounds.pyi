@@ -1,0 +1,3 @@
+from .steps import BoardHeuristic
+
+class Packing(BoardHeuristic): ...

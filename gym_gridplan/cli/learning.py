@@ -1,0 +1,93 @@
+"""Commands about agents: train, evaluate and plot."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from tyro.conf import Positional
+
+from .. import baselines, checks
+from ..images import save_gif
+from . import console
+
+
+def train(arguments: Sequence[str]) -> None:
+    name, arguments = console.choose("train", "RECIPE", baselines.RECIPES, arguments)
+    default = baselines.RECIPES[name]
+    flags = [argument for argument in arguments if argument != "--json"]
+    config = console.parse(type(default), f"train {name}", flags, default=default, config=())
+    result = baselines.train(config, progress=True)
+    if not result.wrote_files:
+        return
+    record = {"folder": result.folder, "steps": result.steps, "stopped_by": result.stopped_by}
+    console.print_record(record | result.metrics, "--json" in arguments)
+    if result.stopped_by:
+        print(f"go on with: gym-gridplan train {name} --out {result.folder} --resume", file=sys.stderr)
+    if result.stopped_by == "signal":
+        raise KeyboardInterrupt
+
+
+@dataclass
+class Evaluate:
+    """Play each level once, greedily."""
+
+    agent: Positional[str]
+    """A bundled name, a run folder or a checkpoint."""
+    levels: str | None = None
+    """A level set's name, a file or a folder. The default is the agent's bundled test set."""
+    level: int | None = None
+    """Only this level, counted from 0."""
+    first: int | None = None
+    """Only this many levels."""
+    thinking_steps: int = 0
+    """Extra passes over the first observation."""
+    max_steps: int | None = None
+    """The default is the limit of the agent's environment."""
+    device: str = "auto"
+    gif: Path | None = None
+    """Save the first episode as a GIF."""
+    show: bool = False
+    """Play the episodes in a window first, until it is closed."""
+    json: bool = False
+
+
+def evaluate(arguments: Sequence[str]) -> None:
+    options = console.parse(Evaluate, "evaluate", arguments)
+    checks.require(*["PIL"] * bool(options.gif), *["pygame"] * options.show)
+    agent = baselines.load_agent(options.agent, options.device)
+    levels = console.select(agent.load_levels(options.levels), options.level, options.first)
+    thinking, limit = options.thinking_steps, options.max_steps
+    episodes = (
+        next(baselines.play(agent, level, thinking_steps=thinking, max_steps=limit)).positions()
+        for level in levels
+    )
+    if options.gif:
+        save_gif(options.gif, next(episodes))
+    if options.show:
+        from ..window import show_episodes
+
+        show_episodes(episodes)
+    result = baselines.evaluate(agent, levels, thinking_steps=thinking, max_steps=limit)
+    console.print_record(asdict(result), options.json)
+
+
+@dataclass
+class Plot:
+    """Draw the learning curves of runs."""
+
+    runs: Positional[list[Path]]
+    out: Path = Path("curves.png")
+    metrics: tuple[str, ...] = ("eval_success", "loss")
+    """Columns of metrics.jsonl, one panel each."""
+    against: str = "step"
+    """step or seconds."""
+
+
+def plot(arguments: Sequence[str]) -> None:
+    options = console.parse(Plot, "plot", arguments)
+    checks.require("matplotlib")
+    from ..analysis.curves import plot_curves
+
+    plot_curves(options.runs, options.metrics, options.against).savefig(options.out)
+    print(options.out)

@@ -1,0 +1,119 @@
+import pytest
+
+from gym_gridplan import LevelError, rush_hour, tetris
+
+ROWS = ["BB...C", "...D.C", "AA.D.C", "......", "x.....", "...EEE"]
+GRID, LINE = "\n".join(ROWS), "".join(ROWS)
+CSV = "car,orientation,col,row,length\nA,H,1,1,2\nB,V,6,1,3\nC,V,4,2,2\nX,H,1,3,2\nD,H,4,6,3\n"
+PIECES = "o.+.\nL.v.\n----\nLL..\n.<+#"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        GRID,
+        LINE,
+        f"07 {LINE.replace('.', 'o')} 1234\r\n",
+        f"moves,board,states\n7,{LINE},1234",
+        " ".join(ROWS),
+        GRID.replace("A", "X").replace("B", "A").replace("x", "#"),
+        "\n".join(map(" ".join, ROWS)),
+        f"Puzzle\n{GRID}\n\n",
+        f"\ufeff; EASY\n  {GRID}  \nMade at home",
+    ],
+)
+def test_rush_hour_spellings(text):
+    assert [str(level) for level in rush_hour.parse(text)] == [GRID]
+
+
+def test_lines_and_wide_grids_are_told_apart():
+    assert len(rush_hour.parse("\n".join([LINE] * 36))) == 36
+    wide = rush_hour.parse("\n".join([LINE.replace("A", ".").replace("C", ".")[:2] + "." * 34, "AA" + "." * 34]))
+    assert (len(wide), wide.board_size) == (1, (2, 36))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CSV,
+        CSV.replace(",", ";").replace("\n", "\r\n\r\n"),
+        "My board\n" + CSV.upper().replace(",", "\t"),
+        CSV.lower().replace(",", ", ") + ",,,,\n",
+        "Jam 1\n6\n0 2 h 2\n0 0 h 2\n5 0 v 3\n3 1 v 2\n3 5 h 3\n.\n",
+    ],
+)
+def test_car_lists(tmp_path, text):
+    (tmp_path / "Rushhour6x6_1.csv").write_text(text, newline="")
+    assert [str(level) for level in rush_hour.load(tmp_path)] == [GRID.replace("x", ".")]
+
+
+def test_a_csv_needs_a_size():
+    with pytest.raises(LevelError, match="does not state its board size"):
+        rush_hour.parse(CSV)
+    assert rush_hour.parse(CSV, csv_size=9).board_size == (9, 9)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (GRID.replace("A", "."), "no red car"),
+        (GRID.replace("x", "X"), "line 5: X is the red car"),
+        (GRID.replace("EEE", "E.E"), "line 6: car 'E' is not a straight line"),
+        (GRID.replace("EEE", "BB."), "line 6: letter 'B' names two cars"),
+        (GRID.replace("...EEE", "..?EEE"), "line 6: unknown character '\\?'"),
+        (GRID.replace("......", "....."), "line 4: this row has 5 cells"),
+        (f"{LINE}\n{LINE[:-1]}\n{LINE}", "line 2: 35 cells"),
+        (f"07 {LINE} 1\n\n07 {LINE.replace('A', 'o')} 1", "line 3: there is no red car"),
+        (CSV + "F,V,1,1,2", "line 7: the car overlaps"),
+        (CSV + "F,V,1,one,2", "line 7: col, row and length"),
+        (CSV.replace("col,row", "position"), "line 1: the header lacks col, row"),
+    ],
+)
+def test_rush_hour_errors(text, message):
+    with pytest.raises(LevelError, match=message):
+        rush_hour.parse(text, csv_size=6)
+
+
+def test_tetris_spellings():
+    levels = tetris.parse(PIECES)
+    pddl = tetris.to_ipc(levels[0])
+    assert "(at_two straight1 f0-2f f1-2f)" in pddl  # the head comes last
+    for text in (
+        PIECES.replace("----\n", ""),
+        f"Level one\n{PIECES.swapcase()}",
+        pddl,
+        "; a comment\r\n" + pddl.upper().replace("\n", "\r\n"),
+    ):
+        assert [str(level) for level in tetris.parse(text)] == [PIECES]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("LL..", "L...", "line 2: column 1: an L needs"),
+        (".<+#", ".<.#", "line 5: column 2: a domino needs its tail"),
+        ("o.+.", "o.++", "line 1: column 4: a domino's tail has no head"),
+        ("LL..", "LL.?", "line 4: column 4: unknown character"),
+        ("LL..", "----", "line 4: a board has one row of dashes"),
+    ],
+)
+def test_tetris_grid_errors(old, new, message):
+    with pytest.raises(LevelError, match=message):
+        tetris.parse(PIECES.replace(old, new))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("(connected f0-0f f0-1f)\n", "", r"\(connected f0-0f f0-1f\) is missing"),
+        ("(:init", "(:init (clear f0-0f)", "contradicts the board"),
+        ("f0-2f f1-2f)\n(at", "f0-2f f2-2f)\n(at", "do not form the shape"),
+        ("(:goal (and\n(clear f0-0f)", "(:goal (and", "whole top rows"),
+        ("(:goal", "((:goal", "never closes"),
+        ("(:init", "(:init (on a b)", "not in the Tetris domain"),
+        ("(:init", "(:init (clear f999-0f)", "limit"),
+    ],
+)
+def test_pddl_errors(old, new, message):
+    with pytest.raises(LevelError, match=rf"line \d+: .*{message}"):
+        tetris.parse(tetris.to_ipc(tetris.parse(PIECES)[0]).replace(old, new))
