@@ -148,7 +148,7 @@ class LevelSet:
         return {name: column for name, column in columns.items() if column is not None}
 
     def save(self, path: StrPath) -> None:
-        """Write a level pack (`.npz`), a format that the suffix names, or plain text (`.gz` too)."""
+        """Write a level pack (`.npz`), a format that the suffix names, or text (`.gz` too)."""
         name = Path(path).name.lower()
         suffix = Path(name.removesuffix(".gz")).suffix
         if suffix == ".npz":

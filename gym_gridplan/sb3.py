@@ -110,12 +110,16 @@ class GridVecEnv(VecEnv):
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
     ) -> list[Any]:
         """Calls a method that reads the batch, and gives each environment's part."""
-        checks.one_of("method_name", method_name, ["action_masks", "get_state", "positions", "render"])
+        checks.one_of(
+            "method_name", method_name, ["action_masks", "get_state", "positions", "render"]
+        )
         batch = getattr(self.envs, method_name)(*args, **kwargs)
         return [None if batch is None else batch[index] for index in self._get_indices(indices)]
 
     def env_is_wrapped(
-        self, wrapper_class: type[gymnasium.Wrapper[Any, Any, Any, Any]], indices: VecEnvIndices = None
+        self,
+        wrapper_class: type[gymnasium.Wrapper[Any, Any, Any, Any]],
+        indices: VecEnvIndices = None,
     ) -> list[bool]:
         # SB3 asks about Monitor to learn whether infos carry episode statistics.
         return [wrapper_class is Monitor for _ in self._get_indices(indices)]
@@ -162,8 +166,14 @@ class GridFeatures(BaseFeaturesExtractor):
         super().__init__(observation_space, features_dim or flat)
         self.channels_last = (height, width, planes) == shape and not (is_moved and shape[0] == 3)
         self.entry = nn.Conv2d(planes, channels, 3 * tile_size, tile_size, padding=tile_size)
-        self.convs = nn.ModuleList(nn.Conv2d(channels, channels, 3, padding=1) for _ in range(depth - 1))
-        self.dense = nn.Sequential(nn.Linear(flat, features_dim), nn.ReLU()) if features_dim else nn.Identity()
+        self.convs = nn.ModuleList(
+            nn.Conv2d(channels, channels, 3, padding=1) for _ in range(depth - 1)
+        )
+        self.dense = (
+            nn.Sequential(nn.Linear(flat, features_dim), nn.ReLU())
+            if features_dim
+            else nn.Identity()
+        )
 
     def forward(self, observations: torch.Tensor) -> torch.Tensor:
         x = self.entry(observations.permute(0, 3, 1, 2) if self.channels_last else observations)

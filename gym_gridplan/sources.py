@@ -34,7 +34,9 @@ class Source:
     @functools.cached_property
     def raw(self) -> bytes:
         """The bytes with Unix line ends, for readers that need no decoding."""
-        raw = self.content.encode(errors="replace") if isinstance(self.content, str) else self.content
+        raw = (
+            self.content.encode(errors="replace") if isinstance(self.content, str) else self.content
+        )
         return raw.replace(b"\r\n", b"\n").removeprefix(b"\xef\xbb\xbf")
 
     @functools.cached_property

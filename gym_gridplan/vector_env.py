@@ -102,9 +102,7 @@ class GridVectorEnv(BaseEnv, VectorEnv[Bytes, Any, Any]):
             checks.integer("level", extreme, 0, len(self.levels) - 1)
         return np.full(self.num_envs, ids, np.int64)
 
-    def step(
-        self, actions: Any
-    ) -> tuple[Bytes, NDArray[np.float64], Flags, Flags, dict[str, Any]]:
+    def step(self, actions: Any) -> tuple[Bytes, NDArray[np.float64], Flags, Flags, dict[str, Any]]:
         result = self._batch.step(actions)
         if self.render_mode == "human":
             self.render()

@@ -4,7 +4,7 @@ import sys
 
 import numpy as np
 
-from gym_gridplan import LevelSet
+from gym_gridplan import LevelSet, solve_all
 from gym_gridplan.game import GAME_NAMES, get_game
 
 EASY_SOKOBAN = {"board_size": 7, "effort": 100, "min_moves": 5}
@@ -19,6 +19,7 @@ SETS = {
     ("tetris", ""): (50_000, 1000, [{"min_moves": 6}]),
     ("tetris", "easy-"): (3000, 500, [{"board_size": 4, "pieces": (2, 4), "min_moves": 3}]),
 }
+LEAST_KEPT = {("rush-hour", ""): 11}  # which lifts the mean optimum clear of 25
 
 
 def images(levels: LevelSet) -> list[tuple[bytes, ...]]:
@@ -40,7 +41,7 @@ def make(name: str, prefix: str) -> None:
     train, test = [], []
     for seed, options in enumerate(shares):
         tests, total = test_count // len(shares), (train_count + test_count) // len(shares)
-        spare = 1.35 if (name, prefix) == ("tetris", "easy-") else 1.15  # for images of others
+        spare = 1.35 if prefix else 1.15  # for images of others
         pool = game.module.generate(int(total * spare), seed=seed, progress=True, **options)
         fresh = []
         for index, forms in enumerate(images(pool)):
@@ -52,9 +53,17 @@ def make(name: str, prefix: str) -> None:
         chosen = rng.permutation(fresh[:total])
         test.append(pool[chosen[:tests]])
         train.append(pool[chosen[tests:]])
-    for split, parts in ("train", train), ("test", test):
-        levels = LevelSet.join(parts)
-        levels[rng.permutation(len(levels))].save(game.bundled[prefix + split])
+    shuffled = [s[rng.permutation(len(s))] for s in map(LevelSet.join, (train, test))]
+    save(name, prefix, shuffled[1] + shuffled[0])
+
+
+def save(name: str, prefix: str, levels: LevelSet) -> None:
+    """The first levels are the test set."""
+    if least := LEAST_KEPT.get((name, prefix)):
+        levels = levels[np.array([solution.cost for solution in solve_all(levels)]) >= least]
+    test_count = SETS[name, prefix][1]
+    levels[:test_count].save(levels.game.bundled[prefix + "test"])
+    levels[test_count:].save(levels.game.bundled[prefix + "train"])
 
 
 if __name__ == "__main__":

@@ -90,7 +90,9 @@ class RushHour(Pieces):
         letters = set(grid) - set(".x\n")
         cars = {(letter == "A", tuple(sorted(cells_of(rows, letter)))) for letter in letters}
         exit = (min(cells_of(rows, "A"))[0], int(column or len(rows[0])) - 1)
-        return cls(len(rows[0]), cells_of(rows, {".", *letters}), frozenset([exit]), frozenset(cars))
+        return cls(
+            len(rows[0]), cells_of(rows, {".", *letters}), frozenset([exit]), frozenset(cars)
+        )
 
     def moved(self, name, cells, step):
         along_lane = (cells[0][0] == cells[1][0]) == (step[0] == 0)

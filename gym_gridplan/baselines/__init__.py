@@ -9,11 +9,11 @@ if TYPE_CHECKING:
     from .agent import Agent as Agent
     from .agent import load_agent as load_agent
     from .drc import DRC as DRC
-    from .evaluation import evaluate as evaluate
     from .episodes import play as play
+    from .evaluation import evaluate as evaluate
+    from .resnet import ResNet as ResNet
     from .slcsrn import SLCSRN as SLCSRN
     from .slcsrn import load_heuristic as load_heuristic
-    from .resnet import ResNet as ResNet
     from .training import train as train
     from .vtrace import vtrace_targets as vtrace_targets
 
@@ -32,7 +32,7 @@ _MODULE_OF = {
     "train": "training",
     "vtrace_targets": "vtrace",
 }
-__all__ = ["RECIPES", "recipe", *_MODULE_OF]  # noqa: PLE0604
+__all__ = ["RECIPES", "recipe", *_MODULE_OF]
 
 
 def __getattr__(name: str) -> Any:

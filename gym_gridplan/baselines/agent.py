@@ -67,10 +67,10 @@ def game_of(env_id: str) -> Game:
 class Agent:
     """Plays greedily, and keeps its recurrent state between calls.
 
-        env = gym.make(agent.env_id, **agent.env_keywords)
-        obs, _ = env.reset()
-        agent.reset()
-        action = agent.act(obs, env.unwrapped.action_masks())
+    env = gym.make(agent.env_id, **agent.env_keywords)
+    obs, _ = env.reset()
+    agent.reset()
+    action = agent.act(obs, env.unwrapped.action_masks())
     """
 
     def __init__(self, spec: AgentSpec, network: Network | None = None) -> None:
@@ -117,7 +117,10 @@ class Agent:
             self.state[:, :, torch.as_tensor(np.asarray(finished, bool))] = 0
 
     def act(
-        self, observation: Bytes, mask: NDArray[np.bool_] | None = None, hook: CellHook | None = None
+        self,
+        observation: Bytes,
+        mask: NDArray[np.bool_] | None = None,
+        hook: CellHook | None = None,
     ) -> Any:
         """The action for one observation, or an array of actions for a batch.
 
@@ -126,7 +129,9 @@ class Agent:
         """
         observation = np.asarray(observation)
         if self.spec.use_masks and mask is None:
-            raise ValueError("this agent needs the legal actions: pass env.unwrapped.action_masks()")
+            raise ValueError(
+                "this agent needs the legal actions: pass env.unwrapped.action_masks()"
+            )
         logits = self.think(observation, hook)
         if self.spec.use_masks:
             legal = torch.as_tensor(np.asarray(mask, bool), device=logits.device)

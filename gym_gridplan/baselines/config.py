@@ -1,6 +1,5 @@
 """Typed training configurations. Every field is a flag of `gym-gridplan train`."""
 
-import math
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Literal, get_args, get_origin
@@ -38,10 +37,12 @@ class Training:
     """auto is bf16 where the hardware has it."""
     init: str | None = None
     """Start from these weights: a bundled name, a run folder or a checkpoint."""
-    learning_rate: float = 1e-3
+    learning_rate: float = 2e-3
     """Adam's."""
-    muon_rate: float = 0.006
+    muon_rate: float = 0.012
     """Muon's rate, for the hidden convolutions; with 0, Adam trains them too."""
+    muon_decay: float = 0.05
+    """The weight decay of what Muon trains."""
     adam_beta2: float = 0.99
     adam_epsilon: float = 1e-8
     max_grad_norm: float = 1.0
@@ -66,7 +67,8 @@ class Training:
             elif value is not None and field.type in (int, int | None):
                 checks.integer(name, value, int(name not in _MAY_BE_ZERO))
             elif value is not None and field.type in (float, float | None):
-                if checks.finite(name, value) < (-math.inf if name in _SIGNED else 0):
+                is_negative = checks.finite(name, value) < 0
+                if is_negative and name not in _SIGNED:
                     raise ValueError(f"{name} must not be negative")
         for name in "anneal_from", "discount", "trace_decay", "noise", "adam_beta2":
             if getattr(self, name, 0) > 1:
@@ -153,7 +155,7 @@ class Imitation(PolicyTraining):
 
 @dataclass(frozen=True)
 class Ranking(Training):
-    """Teach an slCSRN heuristic to order positions by their exact distance. A step is a position."""
+    """Teach an slCSRN to order positions by their exact distance. A step is a position."""
 
     obs_type: Literal["layered", "multi_layered", "symbolic"] = "symbolic"
     """The paper's one-layer or multi-layer input, or all cell classes in a single layer."""

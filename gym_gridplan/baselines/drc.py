@@ -15,13 +15,14 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from .. import checks
-from .network import CellHook, Network, convolve, lecun_normal
+from .convolution import Kernel, convolve
+from .network import CellHook, Network, lecun_normal
 
 
 class LayerWeights(NamedTuple):
     """A layer's parameters, arranged and cast once for a whole unroll."""
 
-    recurrent: Tensor  # (4C, 2C, 3, 3) for [layer below, own state]
+    recurrent: Kernel  # for [layer below, own state]
     pooled: Tensor  # (C, 9 * 4C), a matrix for each tap of the kernel
     pooling: Tensor  # (3, C): weights of the maximum and the mean, and a bias
 
@@ -48,10 +49,12 @@ class Layer(nn.Module):
         assert self.gates.bias is not None
         fixed = convolve(encoded, encoding, self.gates.bias[used])
         if self.fence is not None:
-            ring = functional.pad(self.fence.weight.new_zeros(1, 1, *encoded.shape[1:3]), [1] * 4, value=1)
+            ring = functional.pad(
+                self.fence.weight.new_zeros(1, 1, *encoded.shape[1:3]), [1] * 4, value=1
+            )
             fixed = fixed + self.fence(ring).permute(0, 2, 3, 1).to(encoded.dtype)
         return fixed, LayerWeights(
-            torch.cat([below, own], 1).contiguous(memory_format=torch.channels_last),
+            Kernel.of(torch.cat([below, own], 1), encoded),
             pooled.permute(1, 2, 3, 0).flatten(1),
             functional.pad(self.pooling, (0, 0, 0, 3 - len(self.pooling))).to(encoded.dtype),
         )
@@ -72,13 +75,13 @@ def tick(
     pooled = weights.pooling[0] * flat.amax(1) + weights.pooling[1] * flat.mean(1)
     by_tap = ((pooled + weights.pooling[2]) @ weights.pooled).unflatten(1, (9, -1))
     injected = torch.bmm(taps.expand(len(flat), -1, -1), by_tap).view(fixed.shape)
-    gates = convolve(torch.cat([below, hidden], -1), weights.recurrent) + fixed + injected
+    gates = weights.recurrent.apply(torch.cat([below, hidden], -1)) + fixed + injected
     candidate, admit, keep, output = gates.chunk(4, -1)
-    cell = keep.sigmoid() * cell + candidate.tanh() * admit.sigmoid()
+    cell = keep.sigmoid() * cell + _tanh(candidate) * admit.sigmoid()
     if edit is not None and (edited := edit(cell)) is not None:
         cell = edited
-    output = output.sigmoid() if sigmoid_output else output.tanh()
-    return (output * cell.tanh()).to(hidden.dtype), cell
+    output = output.sigmoid() if sigmoid_output else _tanh(output)
+    return (output * _tanh(cell)).to(hidden.dtype), cell
 
 
 class DRC(Network):
@@ -154,6 +157,11 @@ class DRC(Network):
         top, encoded = torch.stack(outputs), encoded.unflatten(0, (steps, batch))
         features = torch.cat([encoded, top], -1) if self.is_bush else top + encoded
         return features, torch.stack([torch.stack(hidden).to(state.dtype), torch.stack(cell)])
+
+
+def _tanh(x: Tensor) -> Tensor:
+    """On a CPU, torch's sigmoid is several times faster than its tanh."""
+    return 2 * (2 * x).sigmoid() - 1 if x.is_cpu and x.dtype == torch.float32 else x.tanh()
 
 
 def _tracked(tensor: Tensor) -> Tensor:

@@ -25,7 +25,10 @@ def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
     z = 1.959964
     centre = (successes + z * z / 2) / (trials + z * z)
     spread = z * math.sqrt(successes * (trials - successes) / trials + z * z / 4) / (trials + z * z)
-    return 0.0 if successes == 0 else centre - spread, 1.0 if successes == trials else centre + spread
+    return (
+        0.0 if successes == 0 else centre - spread,
+        1.0 if successes == trials else centre + spread,
+    )
 
 
 def evaluate(

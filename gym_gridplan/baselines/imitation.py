@@ -29,7 +29,9 @@ class Teacher:
         rules = level.rules
         moves = np.flatnonzero(legal[: rules.action_count]).tolist() if left > 0 else []
         after = (rules.play(level.board, [move])[1].tobytes() for move in moves)
-        best = [m for m, key in zip(moves, after, strict=True) if self.distances.get(key) == left - 1]
+        best = [
+            m for m, key in zip(moves, after, strict=True) if self.distances.get(key) == left - 1
+        ]
         return best, left
 
     def _study(self, level: Level) -> None:
@@ -68,7 +70,9 @@ class ImitationLearner(PolicyLearner):
                 return legal, optimal, left
             self.observations, _ = self.envs.reset(options={"reset_mask": lost})
             self.starts = self.starts | lost
-        raise ValueError("the solver finds no plans for these levels, so there is nothing to imitate")
+        raise ValueError(
+            "the solver finds no plans for these levels, so there is nothing to imitate"
+        )
 
     def demonstrate(self) -> list[torch.Tensor]:
         steps = []

@@ -125,12 +125,16 @@ def _training_levels(game: Game, config: Training) -> LevelSet:
     if config.levels is None and config.generate is not None:
         calls = json.loads(config.generate)
         return LevelSet.join(game.module.generate(**{"seed": config.seed, **c}) for c in calls)
-    return loading.load(game, config.levels or gymnasium.spec(config.env).kwargs.get("levels", "train"))
+    return loading.load(
+        game, config.levels or gymnasium.spec(config.env).kwargs.get("levels", "train")
+    )
 
 
 def _with_symmetries(levels: LevelSet) -> LevelSet:
     """Every level in every orientation that keeps its size; in a huge set, one for each level."""
-    turns = [t for t in levels.game.symmetries if t(levels.boards[:1]).shape[1:] == levels.board_size]
+    turns = [
+        t for t in levels.game.symmetries if t(levels.boards[:1]).shape[1:] == levels.board_size
+    ]
     if levels.boards.size * len(turns) <= _MOST_TURNED_CELLS:
         stacks = [turn(levels.boards) for turn in turns]
     else:

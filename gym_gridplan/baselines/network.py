@@ -5,7 +5,6 @@ Tensors are channels-last, like the observations: (..., height, width, channels)
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -137,17 +136,3 @@ class Network(nn.Module):
 def lecun_normal(weight: Tensor, fan_in: int) -> None:
     deviation = math.sqrt(1 / fan_in) / 0.8796  # makes up for cutting the tails off
     nn.init.trunc_normal_(weight, std=deviation, a=-2 * deviation, b=2 * deviation)
-
-
-def convolve(x: Tensor, weight: Tensor, bias: Any = None) -> Tensor:
-    """A same-size convolution of (batch, height, width, channels), in the type of `x`.
-
-    An even kernel has its extra padding at the bottom and right.
-    """
-    side = weight.shape[-1]
-    if side % 2 == 0:
-        x = functional.pad(x, (0, 0, 0, 1, 0, 1))
-    weight = weight.to(x.dtype, memory_format=torch.channels_last)
-    bias = None if bias is None else bias.to(x.dtype)
-    y = functional.conv2d(x.permute(0, 3, 1, 2), weight, bias, padding=(side - 1) // 2)
-    return y.permute(0, 2, 3, 1)

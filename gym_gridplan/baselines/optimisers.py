@@ -14,11 +14,11 @@ _PREFIX = "optimiser."
 
 
 class Muon(torch.optim.Optimizer):
-    """Nesterov momentum, orthogonalised (Jordan et al., 2024). torch's own takes no convolutions."""
+    """Orthogonalised momentum (Jordan et al., 2024). torch's own Muon takes no convolutions."""
 
-    def __init__(self, parameters: Iterable[Tensor], lr: Any, dtype: torch.dtype) -> None:
-        super().__init__(parameters, {"lr": lr})
-        self.dtype = dtype
+    def __init__(self, weights: Iterable[Tensor], lr: Any, decay: float, dtype: torch.dtype):
+        super().__init__(weights, {"lr": lr})
+        self.decay, self.dtype = decay, dtype
 
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
@@ -29,7 +29,8 @@ class Muon(torch.optim.Optimizer):
                 state["momentum"] = torch.zeros_like(weight)
             state["momentum"].lerp_(weight.grad, 0.05)
             update = weight.grad.lerp(state["momentum"], 0.95).flatten(1)
-            weight.sub_(orthogonalise(update.to(self.dtype)).view_as(weight) * group["lr"])
+            update = orthogonalise(update.to(self.dtype)).view_as(weight)
+            weight.sub_((update + self.decay * weight) * group["lr"])
 
 
 def orthogonalise(matrix: Tensor) -> Tensor:
@@ -62,7 +63,9 @@ class Optimiser:
 
         def is_hidden(weight: Tensor) -> bool:
             is_first = weight is next(w for w in weights if w.ndim == 4)
-            return config.muon_rate > 0 and weight.ndim == 4 and weight.shape[1] > 1 and not is_first
+            return (
+                config.muon_rate > 0 and weight.ndim == 4 and weight.shape[1] > 1 and not is_first
+            )
 
         adam = torch.optim.Adam(
             [weight for weight in weights if not is_hidden(weight)],
@@ -74,7 +77,8 @@ class Optimiser:
         )
         self.parts: list[tuple[torch.optim.Optimizer, float]] = [(adam, config.learning_rate)]
         if hidden := [weight for weight in weights if is_hidden(weight)]:
-            self.parts.append((Muon(hidden, rate(config.muon_rate), dtype), config.muon_rate))
+            muon = Muon(hidden, rate(config.muon_rate), config.muon_decay, dtype)
+            self.parts.append((muon, config.muon_rate))
 
     def schedule(self, done: float) -> float:
         """Set the rates for this share of the run, and return Adam's."""

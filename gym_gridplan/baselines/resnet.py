@@ -5,7 +5,8 @@ from typing import Any
 
 from torch import Tensor, nn
 
-from .network import CellHook, Network, convolve
+from .convolution import convolve
+from .network import CellHook, Network
 
 
 class Block(nn.Module):

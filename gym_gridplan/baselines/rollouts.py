@@ -112,5 +112,7 @@ class Actor:
         self.starts = ended = solved | cut
         self.returns += rewards
         self.lengths += 1
-        self.finished.extend(zip(solved[ended], self.returns[ended], self.lengths[ended], strict=True))
+        self.finished.extend(
+            zip(solved[ended], self.returns[ended], self.lengths[ended], strict=True)
+        )
         self.returns[ended] = self.lengths[ended] = 0

@@ -47,14 +47,16 @@ def save_settings(folder: Path, config: Training) -> None:
 
 
 def resumed_settings(given: Config) -> Config:
-    """The run's own settings. Flags that differ from the recipe must agree, or be free to change."""
+    """The run's own settings. Flags must agree with them, or be among those free to change."""
     if given.out is None or not Path(given.out, _SETTINGS).is_file():
         raise FileNotFoundError(f"--resume needs --out to name a run folder, not {given.out}")
     record = json.loads(Path(given.out, _SETTINGS).read_text())
     if record["version"] != VERSION:
         raise ValueError(f"{given.out} has format {record['version']}; upgrade gym-gridplan")
     if record["method"] != type(given).__name__ or record["settings"]["recipe"] != given.recipe:
-        raise ValueError(f"{given.out} is a run of {record['settings']['recipe']}, not {given.recipe}")
+        raise ValueError(
+            f"{given.out} is a run of {record['settings']['recipe']}, not {given.recipe}"
+        )
     saved = replace(given, **record["settings"])
     default = RECIPES.get(given.recipe) or type(given)()
     changes = {}

@@ -19,7 +19,7 @@ from .. import checks
 from ..files import StrPath
 from ..game import Bytes, get_game
 from . import checkpoints
-from .network import convolve
+from .convolution import convolve
 
 _SIZES = 3  # a layer that holds one object has its number of cells as its role
 
@@ -97,7 +97,9 @@ class SLCSRN(nn.Module):
         """One value for each of (batch, height, width, channels); lower means nearer the goal."""
         boards = torch.as_tensor(observations, device=self.drive.weight.device).float()
         inputs, board = self._inputs(boards)
-        on_board = functional.pad(inputs, (0, 1), value=1)  # so that the edge can be told from floor
+        on_board = functional.pad(
+            inputs, (0, 1), value=1
+        )  # so that the edge can be told from floor
         drive = convolve(on_board.to(self.dtype), self.drive.weight, self.drive.bias)
         others = (torch.bincount(board)[board] - 1).clamp(min=1)[:, None, None, None]
         z = torch.zeros_like(drive)

@@ -68,7 +68,9 @@ class _Run:
             self.restore()
         elif config.init is not None:
             checkpoints.restore(learner.model, checkpoints.load(config.init)[0], config.init)
-        seed = int(np.random.SeedSequence([config.seed, devices.rank(), self.step]).generate_state(1)[0])
+        seed = int(
+            np.random.SeedSequence([config.seed, devices.rank(), self.step]).generate_state(1)[0]
+        )
         torch.manual_seed(seed)
         learner.start(seed)
         self.started = self.saved_at = self.logged_at = time.monotonic()
@@ -164,7 +166,7 @@ class _Run:
 
 @contextlib.contextmanager
 def _deferred_signals() -> Iterator[threading.Event]:
-    """Ctrl-C and SIGTERM only set the event, so that the run saves first. A second Ctrl-C ends it."""
+    """Ctrl-C and SIGTERM set the event, so that the run saves first. A second Ctrl-C ends it."""
     signalled = threading.Event()
 
     def defer(number: int, frame: Any) -> None:

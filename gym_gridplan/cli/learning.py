@@ -23,7 +23,9 @@ def train(arguments: Sequence[str]) -> None:
     record = {"folder": result.folder, "steps": result.steps, "stopped_by": result.stopped_by}
     console.print_record(record | result.metrics, "--json" in arguments)
     if result.stopped_by:
-        print(f"go on with: gym-gridplan train {name} --out {result.folder} --resume", file=sys.stderr)
+        print(
+            f"go on with: gym-gridplan train {name} --out {result.folder} --resume", file=sys.stderr
+        )
     if result.stopped_by == "signal":
         raise KeyboardInterrupt
 

@@ -111,7 +111,9 @@ class App:
         for _ in range(self.table.position.board.size):
             if cell is None or self.selected is None:
                 return
-            down, right = np.subtract(divmod(cell, self.columns), divmod(self.selected, self.columns))
+            down, right = np.subtract(
+                divmod(cell, self.columns), divmod(self.selected, self.columns)
+            )
             gains = [down * rows + right * cols for rows, cols in DIRECTIONS]
             ways = sorted((way for way in range(4) if gains[way] > 0), key=lambda way: -gains[way])
             if not any(self.push(way) for way in ways):

@@ -71,7 +71,8 @@ def _csv_size(source: Source, line: int) -> tuple[int, int]:
     if named := re.search(r"([0-9]+)[x×]\1(?![0-9])", PurePath(source.name).name, re.IGNORECASE):
         return int(named[1]), int(named[1])
     raise source.error(
-        line, "a CSV does not state its board size: put it in the file's name (6x6), or pass csv_size"
+        line,
+        "a CSV does not state its board size: put it in the file's name (6x6), or pass csv_size",
     )
 
 

@@ -3,12 +3,21 @@
 import numpy as np
 
 from .._core.game import FLOOR, MARK, PART
-from .._core.rush_hour import CAR_ACROSS, CAR_DOWN, RED_CAR, RED_TRUCK, TRUCK_ACROSS, TRUCK_DOWN, Blockers, RushHour
+from .._core.rush_hour import (
+    CAR_ACROSS,
+    CAR_DOWN,
+    RED_CAR,
+    RED_TRUCK,
+    TRUCK_ACROSS,
+    TRUCK_DOWN,
+    Blockers,
+    RushHour,
+)
 from ..game import CODES, Bytes, Game, Metric
 from ..levels import Level, LevelSet
 from ..pieces import plan_to_text, strips_actions
-from ..strips import Task, fact
 from ..sources import Source
+from ..strips import Task, fact
 from . import car_lists, fogleman, grids
 from .appearance import APPEARANCE
 

@@ -72,7 +72,9 @@ def _one_line(line: str) -> tuple[str, str | None] | None:
     return None
 
 
-def _read_one_line(source: Source, line: int, cells: str, slides: str | None, title: str) -> LevelSet:
+def _read_one_line(
+    source: Source, line: int, cells: str, slides: str | None, title: str
+) -> LevelSet:
     side = math.isqrt(len(cells))
     if side * side != len(cells):
         raise source.error(line, f"{len(cells)} cells do not make a square board; 6x6 has 36")

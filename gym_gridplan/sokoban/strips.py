@@ -11,7 +11,9 @@ from ..strips import WAYS, Action, Task, fact
 
 def to_task(level: Level, metric: Metric) -> Task:
     width = level.board.shape[1]
-    cells = {(row, col): row * width + col for row, col in np.argwhere(level.board != WALL).tolist()}
+    cells = {
+        (row, col): row * width + col for row, col in np.argwhere(level.board != WALL).tolist()
+    }
     actions = []
     for (row, col), here in cells.items():
         for way, (down, right) in zip(WAYS, DIRECTIONS, strict=True):

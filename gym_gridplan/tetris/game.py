@@ -8,8 +8,8 @@ from .._core.tetris_bounds import Packing
 from ..game import Game, Metric
 from ..levels import Level, LevelSet
 from ..pieces import plan_to_text, strips_actions
-from ..strips import WAYS, Task, fact
 from ..sources import Source
+from ..strips import WAYS, Task, fact
 from . import grids, ipc
 from .appearance import APPEARANCE
 

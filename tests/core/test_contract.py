@@ -88,7 +88,9 @@ def test_each_object_keeps_its_own_layer(game, seed):
 
 
 @every_game
-@pytest.mark.parametrize(("obs_type", "tile"), [("symbolic", 1), *(("rgb", n) for n in (1, 2, 3, 8))])
+@pytest.mark.parametrize(
+    ("obs_type", "tile"), [("symbolic", 1), *(("rgb", n) for n in (1, 2, 3, 8))]
+)
 def test_observations_tell_positions_apart(game, obs_type, tile):
     env = make_on(random_levels(game, 0, 150), obs_type=obs_type, tile_size=tile)
     rng, seen = np.random.default_rng(0), {}
@@ -126,7 +128,10 @@ def test_train_and_test_share_their_spaces(make):
     train = make(obs_type="multi_layered")
     test = "easy-test" if "Easy" in train.spec.id else "test"
     other = gym.make(train.spec.id, levels=test, obs_type="multi_layered")
-    assert (train.observation_space, train.action_space) == (other.observation_space, other.action_space)
+    assert (train.observation_space, train.action_space) == (
+        other.observation_space,
+        other.action_space,
+    )
 
 
 @pytest.mark.parametrize("obs_type", ["symbolic", "multi_layered"])

@@ -9,7 +9,7 @@ from random_levels import GAMES, random_levels
 
 from gym_gridplan import LevelError, LevelSet, loading, packs, sokoban, solve
 
-TITLES = ["Zoë's <first> & \"best\"", "; #####", "", "7"]
+TITLES = ['Zoë\'s <first> & "best"', "; #####", "", "7"]
 FORMATS = [(game, suffix) for game in GAMES for suffix in ("txt", "txt.gz", "npz")]
 
 
@@ -104,7 +104,9 @@ def test_damaged_files_give_levels_or_a_level_error(game, suffix, tmp_path):
         content = bytearray(whole)
         for _ in range(rng.randint(1, 3)):
             at = rng.randrange(len(content))
-            content[at : at + rng.randint(0, 2)] = rng.choice([b"", rng.randbytes(1), whole[at - 3 : at]])
+            content[at : at + rng.randint(0, 2)] = rng.choice(
+                [b"", rng.randbytes(1), whole[at - 3 : at]]
+            )
         path.write_bytes(content)
         refused += 1
         with contextlib.suppress(LevelError):

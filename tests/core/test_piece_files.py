@@ -28,7 +28,9 @@ def test_rush_hour_spellings(text):
 
 def test_lines_and_wide_grids_are_told_apart():
     assert len(rush_hour.parse("\n".join([LINE] * 36))) == 36
-    wide = rush_hour.parse("\n".join([LINE.replace("A", ".").replace("C", ".")[:2] + "." * 34, "AA" + "." * 34]))
+    wide = rush_hour.parse(
+        "\n".join([LINE.replace("A", ".").replace("C", ".")[:2] + "." * 34, "AA" + "." * 34])
+    )
     assert (len(wide), wide.board_size) == (1, (2, 36))
 
 

@@ -38,7 +38,9 @@ def test_microban_optima(public):
     rows = table(public / "sokoban/microban-optima.tsv")
     for metric, least in ("moves", 31), ("pushes", 140):
         known = [row for row in rows if row[metric] != "NA"]
-        found = costs(levels[[int(r["level"]) - 1 for r in known]], metric=metric, node_limit=50_000)
+        found = costs(
+            levels[[int(r["level"]) - 1 for r in known]], metric=metric, node_limit=50_000
+        )
         pairs = [(cost, int(row[metric])) for cost, row in zip(found, known, strict=True) if cost]
         assert len(pairs) >= least
         assert all(cost == published for cost, published in pairs)

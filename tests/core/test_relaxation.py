@@ -15,7 +15,9 @@ def pyperplan_task(level, folder, metric="moves"):
     return planner._ground(planner._parse(*map(str, paths)))
 
 
-@pytest.mark.parametrize(("game", "metric"), [*((g, "moves") for g in GAMES), ("rush-hour", "slides")])
+@pytest.mark.parametrize(
+    ("game", "metric"), [*((g, "moves") for g in GAMES), ("rush-hour", "slides")]
+)
 def test_values_and_optima_equal_pyperplans(game, metric, tmp_path):
     from pyperplan.search import breadth_first_search, searchspace
 
@@ -41,4 +43,8 @@ def test_known_values_under_ipc_costs(public, name, hmax, hadd):
 
 def test_only_admissible_heuristics_claim_optimality():
     level = tetris.load("test")[0]
-    assert [solve(level, heuristic=h).optimal for h in ("hmax", "hadd", "hff")] == [True, False, False]
+    assert [solve(level, heuristic=h).optimal for h in ("hmax", "hadd", "hff")] == [
+        True,
+        False,
+        False,
+    ]

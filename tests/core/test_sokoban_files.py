@@ -35,7 +35,9 @@ def test_every_spelling_gives_the_same_board(text):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1"])
 @pytest.mark.parametrize("suffix", ["sok", "slc"])
 def test_encodings(tmp_path, encoding, suffix):
-    text = XML.format(encoding.removesuffix("-sig"), XML_ROWS) if suffix == "slc" else f"Café\n{BOARD}"
+    text = (
+        XML.format(encoding.removesuffix("-sig"), XML_ROWS) if suffix == "slc" else f"Café\n{BOARD}"
+    )
     path = tmp_path / f"levels.{suffix}"
     path.write_bytes(text.replace("\n", "\r\n").encode(encoding))
     assert [(level.title, str(level)) for level in sokoban.load(path)] == [("Café", CLEAN)]

@@ -71,7 +71,11 @@ def test_exploring_gives_exact_distances(game):
 
 @pytest.mark.parametrize(
     ("limit", "name"),
-    [({"time_limit": 0.05}, "time"), ({"node_limit": 50}, "nodes"), ({"memory_limit": 2}, "memory")],
+    [
+        ({"time_limit": 0.05}, "time"),
+        ({"node_limit": 50}, "nodes"),
+        ({"memory_limit": 2}, "memory"),
+    ],
 )
 def test_a_limit_is_reported_as_one(endless, limit, name):
     for solution in solve(endless[0], **limit), *solve_all(endless, workers=2, **limit):

@@ -131,7 +131,16 @@ def test_bad_batches_change_nothing():
         envs.step([0, 0, 0])
     envs.reset(seed=0)
     state = envs.get_state()
-    for actions in [0, 1, 4], [1, 1, -1], [1, 2**32, 0], [0.0] * 3, [0, 1], [[0, 1, 2]], 1, [True] * 3:
+    for actions in (
+        [0, 1, 4],
+        [1, 1, -1],
+        [1, 2**32, 0],
+        [0.0] * 3,
+        [0, 1],
+        [[0, 1, 2]],
+        1,
+        [True] * 3,
+    ):
         with pytest.raises((ValueError, TypeError), match="action"):
             envs.step(actions)
     for options in (
