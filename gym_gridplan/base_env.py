@@ -100,13 +100,13 @@ class BaseEnv:
         """Accept the state of an environment with another observation type."""
         dtype = self._batch.state_dtype
         shared = [name for name in dtype.names or () if name != "objects"]
-        fields = state.dtype.fields or {}
+        fields: Any = state.dtype.fields or {}
         if any(name not in fields or fields[name][0] != dtype[name] for name in shared):
             raise ValueError("expected what get_state() returned, for a board of the same size")
         converted = np.zeros(state.shape, dtype)
         for name in shared:
             converted[name] = state[name]
-        if len(shared) < len(dtype):
+        if self.view.max_objects:
             for index in np.ndindex(state.shape):
                 board = converted["board"][index].copy()
                 converted["objects"][index] = self._batch.game.objects(board)
@@ -114,7 +114,9 @@ class BaseEnv:
 
     def _streams(self, seed: int | None, count: int) -> NDArray[np.uint64]:
         entropy = None if seed is None else checks.integer("seed", seed)
-        return np.random.SeedSequence(entropy).generate_state(count, np.uint64)
+        return np.asarray(
+            np.random.SeedSequence(entropy).generate_state(count, np.uint64), np.uint64
+        )
 
     def _render_all(self) -> list[str] | list[Bytes] | None:
         if self.render_mode is None:

@@ -15,6 +15,7 @@ _EXTRA_OF_MODULE = {
     "matplotlib": "baselines",
     "msgpack": "baselines",
     "stable_baselines3": "sb3",
+    "sb3_contrib": "sb3",
 }
 
 

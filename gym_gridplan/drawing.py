@@ -6,6 +6,8 @@ joins two shapes and adding a number shrinks one.
 
 from __future__ import annotations
 
+import itertools
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -49,7 +51,7 @@ class Sketch:
 
     def line(self, *points: Point, width: float) -> Shape:
         segments = []
-        for (x0, y0), (x1, y1) in zip(points, points[1:], strict=False):
+        for (x0, y0), (x1, y1) in itertools.pairwise(points):
             dx, dy = x1 - x0, y1 - y0
             along = np.clip(((self.x - x0) * dx + (self.y - y0) * dy) / (dx * dx + dy * dy), 0, 1)
             segments.append(np.hypot(self.x - x0 - along * dx, self.y - y0 - along * dy))

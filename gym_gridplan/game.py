@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from . import checks
 from ._core.game import MARK
-from ._core.game import Game as Rules
+from ._core.game import Game as CoreGame
 from ._core.search import Heuristic
 from ._core.steps import StepSpace
 
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from .sources import Source
     from .strips import Task
 
+Rules = CoreGame
 Bytes = NDArray[np.uint8]
 Colour = tuple[int, int, int]
 

@@ -66,7 +66,7 @@ def _from_function(level: Level, metric: Metric, function: Callable[[Bytes], Any
         if np.isnan(values).any():
             raise ValueError("the heuristic gave NaN")
         # Infinity would prune, and then "unsolvable" would rest on the function's word.
-        return np.clip(values.ravel(), -largest, largest).astype(np.float32)
+        return np.asarray(values.ravel().clip(-largest, largest), np.float32)
 
     batch = checks.integer("batch_size", getattr(function, "batch_size", DEFAULT_BATCH), 1, 1 << 20)
     return FunctionHeuristic(metric.space(level), score, batch)

@@ -65,7 +65,7 @@ class View:
             self.crop_border,
         )
 
-    def space(self, game: Game) -> spaces.Box:
+    def space(self, game: Game) -> Any:
         high = 255 if self.obs_type == "rgb" else 1
         return spaces.Box(0, high, self.painter(game).shape, np.uint8)
 
@@ -82,7 +82,7 @@ def picture_painter(game: Game, board_size: Sequence[int], tile_size: int | None
 def cell_tiles(game: Game, view: View, codes: Sequence[int]) -> Bytes:
     """How cells with these codes and no numbered object look, each flattened."""
     tiles = _tiles(game, view.obs_type, view.tile_size)
-    flat = tiles.reshape(CODES, -1)[list(codes)]
+    flat = tiles.reshape(CODES, -1)[np.array(codes, int)]
     return np.pad(flat, ((0, 0), (0, view.max_objects))) if view.max_objects else flat
 
 

@@ -17,9 +17,10 @@ def to_bytes(game: str, columns: dict[str, NDArray[Any]]) -> bytes:
     return buffer.getvalue()
 
 
-def from_bytes(game: str, content: bytes) -> dict[str, NDArray[Any]]:
+def from_bytes(game: str, content: bytes) -> dict[str, Any]:
     try:
         with np.lib.npyio.NpzFile(io.BytesIO(content), allow_pickle=False) as pack:
+            assert pack.zip is not None
             if sum(member.file_size for member in pack.zip.infolist()) > MAX_UNPACKED_BYTES:
                 raise ValueError(f"it unpacks to more than {MAX_UNPACKED_BYTES:,} bytes")
             version, packed_game = int(pack["version"]), str(pack["game"])

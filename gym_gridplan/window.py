@@ -1,6 +1,7 @@
 """A pygame window that shows RGB frames."""
 
 import os
+import sys
 from collections.abc import Iterable
 
 from . import checks
@@ -15,10 +16,14 @@ import pygame as pygame  # noqa: E402
 
 def open_display(title: str, size: tuple[int, int]) -> pygame.Surface:
     try:
-        pygame.display.init()
         # Without a display, SDL falls back on a driver that shows nothing.
-        invisible = pygame.display.get_driver() in ("offscreen", "dummy")
-        if invisible and not os.environ.get("SDL_VIDEODRIVER"):
+        chosen = os.environ.get("SDL_VIDEODRIVER")
+        if sys.platform == "linux" and not (
+            chosen or {"DISPLAY", "WAYLAND_DISPLAY"} & {*os.environ}
+        ):
+            raise pygame.error
+        pygame.display.init()
+        if pygame.display.get_driver() in ("offscreen", "dummy") and not chosen:
             raise pygame.error
         pygame.display.set_caption(title)
         return pygame.display.set_mode(size)

@@ -50,10 +50,9 @@ cdef class Painter:
         """One frame for each board."""
         cdef const uint8_t* cells = self.game.boards(boards)
         cdef uint16_t objects[MAX_CELLS]
-        cdef Py_ssize_t index
         frames = np.empty((len(boards),) + self.shape, np.uint8)
         cdef uint8_t* frame = <uint8_t*>pointer(frames, cnp.NPY_UINT8, frames.size)
-        for index in range(len(boards)):
+        for _ in range(len(boards)):
             if self.brush.layers:
                 self.game.label(cells, objects)
             self.paint_board(frame, cells, objects)

@@ -21,6 +21,7 @@ cnp.import_array()
 
 cdef enum:
     ROOMS = 50          # rooms to try for one level
+    FEW_BOXES = 8       # more than these can seldom all be pulled clear
     TURN_PERCENT = 35
     PULL_ON_PERCENT = 60
 
@@ -135,13 +136,14 @@ cdef class Generator:
                 return index
 
     cdef int displacement(self) noexcept nogil:
-        """How far the boxes are from their own targets, or 0 if one is on any target."""
+        """How far the boxes are from their own targets. Of a few, none may be on any target."""
         cdef int index, here, home, width = self.game.width, total = 0
         for index in range(self.boxes):
             here, home = self.box[index], self.floor[index]
-            if self.cells[here] & MARK:
+            if not self.cells[here] & MARK:
+                total += abs(here // width - home // width) + abs(here % width - home % width)
+            elif self.boxes <= FEW_BOXES:
                 return 0
-            total += abs(here // width - home // width) + abs(here % width - home % width)
         return total
 
     cdef bint scatter(self) noexcept nogil:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 import gymnasium
@@ -12,10 +13,10 @@ from numpy.typing import NDArray
 
 from .. import loading
 from ..files import StrPath
-from ..game import Bytes, Game, get_game
+from ..game import CODES, Bytes, Game, get_game
 from ..levels import LevelSet
 from ..observations import View, cell_tiles
-from . import checkpoints
+from . import checkpoints, flax_checkpoints
 from .devices import choose_device
 from .drc import DRC
 from .network import CellHook, Network
@@ -32,7 +33,7 @@ class AgentSpec:
     view: View
     network: str
     network_options: dict[str, Any]
-    rule_options: dict[str, bool] = field(default_factory=dict)
+    rule_options: dict[str, Any] = field(default_factory=dict)
     use_masks: bool = False
 
     @property
@@ -160,7 +161,7 @@ class Agent:
             batch.dtype != np.uint8
             or batch.ndim != 4
             or batch.shape[1:][axes] != expected[axes]
-            or not self._looks_right(batch)
+            or (self.state is None and not self._looks_right(batch[0]))
         ):
             keywords = ", ".join(f"{name}={value!r}" for name, value in self.env_keywords.items())
             raise ValueError(
@@ -169,13 +170,21 @@ class Agent:
             )
         return batch
 
-    def _looks_right(self, batch: Bytes) -> bool:
-        """Shapes can agree by chance, so see that the first cell is one of this view's."""
-        view = self.spec.view
-        plain = replace(view, max_objects=None)
-        known = cell_tiles(self.game, plain, [c for cs in self.game.appearance.classes for c in cs])
-        corner = batch[0, : view.tile_size, : view.tile_size].ravel()[: known.shape[1]]
-        return len(corner) == known.shape[1] and bool((known == corner).all(1).any())
+    def _looks_right(self, observation: Bytes) -> bool:
+        """Shapes can agree by chance, so see that the cells are this view's."""
+        plain, side = replace(self.spec.view, max_objects=None), self.spec.view.tile_size
+        if observation.shape[0] % side or observation.shape[1] % side:
+            return False
+        known, actors = (
+            cell_tiles(self.game, plain, codes) for codes in (range(CODES), self.game.actor_codes)
+        )
+        rows = observation.reshape(
+            -1, side, observation.shape[1] // side, side * observation.shape[2]
+        )
+        cells = rows.swapaxes(1, 2).reshape(-1, 1, side * rows.shape[3])[..., : known.shape[1]]
+        return bool(
+            (cells == known).all(2).any(1).all() and (cells == actors).all(2).any(1).sum() <= 1
+        )
 
     def save(self, path: StrPath, half: bool = False) -> None:
         tensors = checkpoints.model_tensors(self.network, torch.half if half else torch.float32)
@@ -189,8 +198,11 @@ class Agent:
 
 
 def load_agent(source: StrPath, device: str = "cpu") -> Agent:
-    """An agent from a bundled name, a run folder or a checkpoint."""
-    tensors, description = checkpoints.load(source)
+    """An agent from a bundled name, a run folder, a checkpoint or a learned-planner folder."""
+    if flax_checkpoints.is_flax_folder(folder := Path(source).expanduser()):
+        tensors, description = flax_checkpoints.load(folder)
+    else:
+        tensors, description = checkpoints.load(source)
     try:
         agent = Agent(AgentSpec.from_json(description["agent"]))
     except (KeyError, TypeError):

@@ -38,7 +38,7 @@ class Teacher:
         explored = level.game.metrics["moves"].space(level).explore(self.explore_limit)
         if explored is None:
             actions = solve(level, node_limit=_NODE_LIMIT).actions
-            explored = level.replay(actions).boards, np.arange(len(actions), -1, -1, np.int32)
+            explored = level.replay(actions).boards, np.arange(len(actions), -1, -1, dtype=np.int32)
         boards, distances = explored
         keys = boards.reshape(len(boards), -1).view(f"V{level.board.size}")[:, 0].tolist()
         self.distances = dict(zip(keys, distances.tolist(), strict=True))

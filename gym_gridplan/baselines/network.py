@@ -113,7 +113,7 @@ class Network(nn.Module):
     def _cells(self, observations: Tensor) -> Tensor:
         side, border = self.tile_size, self.border
         tiles = observations.unflatten(2, (-1, side)).unflatten(4, (-1, side))
-        cells = tiles.transpose(3, 4).flatten(4)
+        cells: Tensor = tiles.transpose(3, 4).flatten(4)
         return cells[:, :, border : cells.shape[2] - border, border : cells.shape[3] - border]
 
     def _read_out(self, features: Tensor, cells: Tensor) -> tuple[Tensor, Tensor]:

@@ -32,9 +32,40 @@ _PAPER = Impala(
     evaluations=200,
     compile=True,
 )
-_EASY = Impala(depth=1, repeats=2, use_masks=True, num_envs=64, unroll=8, evaluations=5)
-_PIECES = Impala(
-    depth=2, repeats=2, use_masks=True, progress_reward=0.1, curriculum=True, compile=True
+# Ours. Bush's cell, short episodes and a short horizon all make the first hour count for more.
+_EASY = Impala(
+    network="drc-bush",
+    depth=2,
+    repeats=1,
+    use_masks=True,
+    unroll=8,
+    min_episode_steps=12,
+    max_episode_steps=24,
+    discount=0.92,
+    entropy_weight=0.02,
+    learning_rate=3e-3,
+    muon_rate=0.02,
+    evaluations=5,
+)
+_PIECES = replace(
+    _EASY,
+    depth=3,
+    progress_reward=0.1,
+    min_episode_steps=20,
+    max_episode_steps=50,
+    discount=0.95,
+    evaluations=10,
+)
+_SOKOBAN = Impala(
+    env="GridPlan/Boxoban-v0",
+    network="drc-bush",
+    trim_border=True,
+    use_masks=True,
+    min_episode_steps=20,
+    max_episode_steps=60,
+    discount=0.95,
+    entropy_weight=0.03,
+    compile=True,
 )
 _SLCSRN_PAPER = Ranking(
     obs_type="layered",
@@ -53,36 +84,22 @@ _RECIPES: dict[str, Training] = {
         env="GridPlan/Sokoban-Easy-v0",
         trim_border=True,
         symmetries=True,
-        min_episode_steps=15,
-        max_episode_steps=30,
-        total_steps=1_000_000,
+        entropy_weight=0.05,
+        total_steps=450_000,
     ),
     "rush-hour-easy": replace(
-        _EASY, env="GridPlan/RushHour-Easy-v0", progress_reward=0.1, total_steps=400_000
+        _EASY, env="GridPlan/RushHour-Easy-v0", progress_reward=0.1, total_steps=160_000
     ),
     "tetris-easy": replace(
-        _EASY, env="GridPlan/Tetris-Easy-v0", progress_reward=0.1, total_steps=400_000
+        _EASY, env="GridPlan/Tetris-Easy-v0", progress_reward=0.1, total_steps=100_000
     ),
-    "sokoban": Impala(
-        env="GridPlan/Boxoban-v0",
-        trim_border=True,
-        curriculum=True,
-        min_episode_steps=20,
-        max_episode_steps=70,
-        total_steps=10_000_000,
-        compile=True,
+    "sokoban": replace(_SOKOBAN, curriculum=True, promote_at=0.6, total_steps=10_000_000),
+    "rush-hour": replace(
+        _PIECES, env="GridPlan/RushHour-v0", curriculum=True, symmetries=True, total_steps=5_000_000
     ),
-    "rush-hour": replace(_PIECES, env="GridPlan/RushHour-v0", total_steps=10_000_000),
-    "tetris": replace(_PIECES, env="GridPlan/Tetris-v0", total_steps=1_000_000),
-    "speedrun": Impala(
-        env="GridPlan/Boxoban-v0",
-        trim_border=True,
-        num_envs=1024,
-        minibatches=4,
-        lag=1,
-        min_episode_steps=30,
-        total_steps=30_000_000,
-        compile=True,
+    "tetris": replace(_PIECES, env="GridPlan/Tetris-v0", total_steps=300_000),
+    "speedrun": replace(
+        _SOKOBAN, symmetries=True, num_envs=1024, minibatches=4, lag=1, total_steps=20_000_000
     ),
     "paper-drc33": _PAPER,
     "paper-drc11": replace(_PAPER, depth=1, repeats=1),

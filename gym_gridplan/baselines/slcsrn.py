@@ -109,7 +109,7 @@ class SLCSRN(nn.Module):
                 total = z.new_zeros(len(boards), *z.shape[1:]).index_add(0, board, z)
                 mean = (total[board] - z) / others
             z = self.cells[iteration % len(self.cells)](z, drive, mean)
-        by_layer = self.read_out(z.float().sum((1, 2)))[:, 0]
+        by_layer: Tensor = self.read_out(z.float().sum((1, 2)))[:, 0]
         return by_layer.new_zeros(len(boards)).index_add(0, board, by_layer)
 
     def description(self) -> dict[str, Any]:

@@ -49,7 +49,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         if name not in _COMMANDS:
             raise ValueError(f"{name!r} is not a command; choose from {', '.join(_COMMANDS)}")
         with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_: print(f"warning: {message}", file=sys.stderr)  # type: ignore[assignment]
+            warnings.showwarning = lambda message, *_: print(f"warning: {message}", file=sys.stderr)
             getattr(importlib.import_module(f".{_COMMANDS[name][0]}", __name__), name)(rest)
         sys.stdout.flush()
     except KeyboardInterrupt:

@@ -23,7 +23,10 @@ def parse(options: type[Options], command: str, arguments: Sequence[str], **extr
     complaint = io.StringIO()
     try:
         with contextlib.redirect_stderr(complaint):
-            return tyro.cli(options, args=arguments, prog=f"gym-gridplan {command}", **extra)
+            parsed: Options = tyro.cli(
+                options, args=arguments, prog=f"gym-gridplan {command}", **extra
+            )
+            return parsed
     except SystemExit as stop:
         if not stop.code:
             raise
@@ -80,6 +83,8 @@ def print_record(record: Mapping[str, Any], as_json: bool) -> None:
 def _cell(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.4g}" if abs(value) < 1000 else f"{value:.0f}"
+    if isinstance(value, dict):
+        return ", ".join(f"{name} {_cell(item)}" for name, item in value.items())
     if isinstance(value, tuple | list):
         return " to ".join(map(_cell, value))
     # A title could hold control characters, which a terminal would obey.

@@ -88,8 +88,7 @@ class Plot:
 
 def plot(arguments: Sequence[str]) -> None:
     options = console.parse(Plot, "plot", arguments)
-    checks.require("matplotlib")
-    from ..analysis.curves import plot_curves
+    from ..analysis import plot_curves
 
     plot_curves(options.runs, options.metrics, options.against).savefig(options.out)
     print(options.out)

@@ -12,7 +12,8 @@ from tyro.conf import Positional
 
 from .. import checks, loading
 from ..files import data_folder, write_atomically
-from ..game import GAME_NAMES, get_game
+from ..game import GAME_NAMES, Game, get_game
+from ..heuristics import heuristic_names
 from ..images import save_gif
 from ..levels import LevelSet
 from ..solving import DEFAULT_MEMORY_MB, solve_all
@@ -59,11 +60,9 @@ class Solve(Source):
     json: bool = False
 
 
-def named_heuristic(levels: LevelSet, name: str | None) -> Any:
+def named_heuristic(game: Game, name: str | None) -> Any:
     """A built-in heuristic's name as it is, or the learned one that it names."""
-    from ..heuristics import heuristic_names
-
-    names = heuristic_names(levels.game)
+    names = heuristic_names(game)
     if name is None or name in names:
         return name
     if not (name.startswith("slcsrn") or Path(name).exists()):
@@ -81,7 +80,7 @@ def solve(arguments: Sequence[str]) -> None:
         levels,
         metric=options.metric,
         algorithm=options.algorithm,
-        heuristic=named_heuristic(levels, options.heuristic),
+        heuristic=named_heuristic(levels.game, options.heuristic),
         time_limit=options.time_limit,
         node_limit=options.node_limit,
         memory_limit=options.memory_limit,

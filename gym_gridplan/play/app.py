@@ -1,5 +1,7 @@
 """The window for playing by hand."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from .._core.game import DIRECTIONS, PART
@@ -17,6 +19,7 @@ _KEYS = [
 _BAR = 64
 _MIN_WIDTH = 560
 _HIGHLIGHT = (255, 214, 0)
+_POINTER = (123, 44, 191)
 _DIM = (170, 177, 190)
 
 
@@ -58,7 +61,7 @@ class App:
 
     def press(self, key: int) -> None:
         table = self.table
-        changes = {
+        changes: dict[int, Callable[[], None]] = {
             pygame.K_u: table.undo,
             pygame.K_z: table.undo,
             pygame.K_BACKSPACE: table.undo,
@@ -153,7 +156,7 @@ class App:
         surface = pygame.surfarray.make_surface(pixels)
         surface.set_colorkey(0)
         outline = [self.origin + point for point in pygame.mask.from_surface(surface).outline()]
-        pygame.draw.lines(self.screen, _HIGHLIGHT, True, outline, 4)
+        pygame.draw.lines(self.screen, _POINTER, True, outline, 4)
 
     def draw_hint(self, action: int) -> None:
         position = self.table.position
@@ -162,8 +165,8 @@ class App:
         ahead = pygame.Vector2(right, down) * self.tile
         base = self.centre(action // 4 if self.moves_pieces else int(actor)) + 0.3 * ahead
         arrow = [base + 0.4 * ahead, base + 0.25 * ahead.rotate(90), base - 0.25 * ahead.rotate(90)]
-        pygame.draw.polygon(self.screen, _HIGHLIGHT, arrow)
-        pygame.draw.polygon(self.screen, INK, arrow, 2)
+        pygame.draw.polygon(self.screen, _POINTER, arrow)
+        pygame.draw.polygon(self.screen, WHITE, arrow, 2)
 
     def write(self, text: str, font: pygame.font.Font, colour: tuple[int, ...], top: int) -> None:
         image = font.render(text, True, colour)

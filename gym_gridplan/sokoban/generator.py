@@ -31,7 +31,7 @@ def generate(
 
     Args:
         board_size: the side, or (height, width), with the outer wall.
-        boxes: a number, or an inclusive range to draw from.
+        boxes: a number, or an inclusive range to draw from. Of over 8, some may start on targets.
         effort: pulls tried in each room. More gives harder levels.
         min_moves, max_moves: keep only levels whose proved optimum lies in this range.
     """

@@ -210,7 +210,7 @@ def test_any_bytes_as_a_state_are_refused_or_playable(game, seed):
     "options",
     [
         {"obs_type": "pixels"},
-        {"tile_size": 4},
+        {"obs_type": "symbolic", "tile_size": 4},
         {"obs_type": "rgb", "tile_size": 0},
         {"board_size": 3},
         {"board_size": 1000},

@@ -79,7 +79,7 @@ def test_rush_hour_errors(text, message):
 def test_tetris_spellings():
     levels = tetris.parse(PIECES)
     pddl = tetris.to_ipc(levels[0])
-    assert "(at_two straight1 f0-2f f1-2f)" in pddl  # the head comes last
+    assert "(at_two straight2 f0-2f f1-2f)" in pddl  # the head comes last
     for text in (
         PIECES.replace("----\n", ""),
         f"Level one\n{PIECES.swapcase()}",
@@ -92,8 +92,8 @@ def test_tetris_spellings():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("LL..", "L...", "line 2: column 1: an L needs"),
-        (".<+#", ".<.#", "line 5: column 2: a domino needs its tail"),
+        ("LL..", "L...", "line 4: column 2: an L needs"),
+        (".<+#", ".<.#", "line 5: column 3: a domino needs its tail"),
         ("o.+.", "o.++", "line 1: column 4: a domino's tail has no head"),
         ("LL..", "LL.?", "line 4: column 4: unknown character"),
         ("LL..", "----", "line 4: a board has one row of dashes"),

@@ -5,7 +5,10 @@ from gym_gridplan import LevelError, sokoban, solve
 BOARD = "  #####\n###   #\n#.$@* #\n#######"
 CLEAN = "#######\n###   #\n#.$@* #\n#######"
 SMALL = "#####\n#@$.#\n#####"
-XML = '<?xml version="1.0" encoding="{}"?>\n<SokobanLevels><Level Id="Café">\n{}</Level></SokobanLevels>'
+XML = (
+    '<?xml version="1.0" encoding="{}"?>\n'
+    '<SokobanLevels><Level Id="Café">\n{}</Level></SokobanLevels>'
+)
 XML_ROWS = "".join(f"<L>{row}</L>\n" for row in BOARD.split("\n"))
 
 

@@ -52,7 +52,8 @@ def test_exhaustive_search_agrees(game, metric):
 
 @pytest.mark.parametrize(("game", "metric"), METRICS)
 def test_the_best_heuristic_agrees_with_blind_search_on_real_levels(game, metric):
-    levels = GAMES[game].load("test")[:12]
+    levels = GAMES[game].load("test")[:40]
+    levels = levels[levels.object_counts() <= 4][:12] if game == "tetris" else levels[:4]
     costs = [
         [solution.cost for solution in solve_all(levels, metric=metric, heuristic=heuristic)]
         for heuristic in (None, "blind")

@@ -45,6 +45,8 @@ def test_native_equals_single_environments(game, mode, seed, obs_type):
 
     def both(call):
         (*ours, our_info), (*theirs, their_info) = call(native), call(singles)
+        if len(theirs) == 4:  # TimeLimit also flags an episode that is solved on its last step
+            theirs[3] = theirs[3] & ~theirs[2]
         assert data_equivalence(ours, theirs)
         assert data_equivalence(present(our_info), present(their_info))
         return ours

@@ -1,4 +1,4 @@
-"""Stable-Baselines3 over the native batch."""
+"""A Stable-Baselines3 `VecEnv` over the native batch."""
 
 from __future__ import annotations
 
@@ -8,25 +8,11 @@ from typing import Any
 
 import gymnasium
 import numpy as np
+from stable_baselines3.common.monitor import Monitor
+from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
-from . import checks
-from .vector_env import GridVectorEnv
-
-checks.require("stable_baselines3")
-
-import torch  # noqa: E402
-from stable_baselines3.common.monitor import Monitor  # noqa: E402
-from stable_baselines3.common.preprocessing import (  # noqa: E402
-    is_image_space,
-    is_image_space_channels_first,
-)
-from stable_baselines3.common.torch_layers import BaseFeaturesExtractor  # noqa: E402
-from stable_baselines3.common.vec_env.base_vec_env import (  # noqa: E402
-    VecEnv,
-    VecEnvIndices,
-    VecEnvStepReturn,
-)
-from torch import nn  # noqa: E402
+from .. import checks
+from ..vector_env import GridVectorEnv
 
 
 class GridVecEnv(VecEnv):
@@ -136,47 +122,3 @@ def make_vec_env(
     wrapped = GridVecEnv(envs)
     wrapped.seed(seed)
     return wrapped
-
-
-class GridFeatures(BaseFeaturesExtractor):
-    """Convolutions that keep the board's size, for boards too small for SB3's `NatureCNN`.
-
-    Args:
-        features_dim: the width of a dense layer over the whole board. With None, the board's
-            features come out flat, in (row, column, channel) order.
-        channels, depth: the width and number of the 3x3 convolutions.
-        tile_size: that of RGB observations, so that each tile becomes one position.
-    """
-
-    def __init__(
-        self,
-        observation_space: gymnasium.spaces.Box,
-        features_dim: int | None = 256,
-        channels: int = 32,
-        depth: int = 4,
-        tile_size: int = 1,
-    ) -> None:
-        shape = observation_space.shape
-        # SB3 moves an image's channels to the front, unless the first axis is the smallest.
-        is_moved = is_image_space(observation_space) and is_image_space_channels_first(
-            observation_space
-        )
-        height, width, planes = (*shape[1:], shape[0]) if is_moved and shape[0] == 3 else shape
-        flat = channels * (height // tile_size) * (width // tile_size)
-        super().__init__(observation_space, features_dim or flat)
-        self.channels_last = (height, width, planes) == shape and not (is_moved and shape[0] == 3)
-        self.entry = nn.Conv2d(planes, channels, 3 * tile_size, tile_size, padding=tile_size)
-        self.convs = nn.ModuleList(
-            nn.Conv2d(channels, channels, 3, padding=1) for _ in range(depth - 1)
-        )
-        self.dense = (
-            nn.Sequential(nn.Linear(flat, features_dim), nn.ReLU())
-            if features_dim
-            else nn.Identity()
-        )
-
-    def forward(self, observations: torch.Tensor) -> torch.Tensor:
-        x = self.entry(observations.permute(0, 3, 1, 2) if self.channels_last else observations)
-        for conv in self.convs:
-            x = x + conv(x.relu())
-        return torch.as_tensor(self.dense(x.relu().permute(0, 2, 3, 1).flatten(1)))
