@@ -23,7 +23,8 @@ test-checked: $(VENV)/installed-dev
 	cd build/checked && \
 	LD_PRELOAD="$$(gcc -print-file-name=libasan.so) $$(gcc -print-file-name=libstdc++.so)" \
 	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 PYTHONMALLOC=malloc PYTHONPATH=$$PWD \
-	$(BIN)/pytest --numprocesses auto --maxprocesses 8 -m "not heavy" ../../tests/core
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 ../../tests/core \
+	-k "not public_levels and not bundled_sets and not on_real_levels"
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .

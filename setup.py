@@ -23,6 +23,7 @@ setup(
             "binding": True,
             "cdivision": True,
             "auto_pickle": False,
+            "autotestdict": False,
         },
     ),
     options={"build_ext": {"parallel": True}},

@@ -54,7 +54,7 @@ def step_seconds(envs: Any, masks: bool = False, steps: int = 240) -> float:
         actions.append(legal[counts.cumsum() - 1 - rng.integers(counts)])
         step(actions[-1])
     best = float("inf")
-    for _ in range(max(2, min(7, 20_000 // envs.num_envs))):
+    for _ in range(max(1, min(5, 10_000 // envs.num_envs))):
         envs.set_state(start)
         started = time.perf_counter()
         for batch in actions:

@@ -7,7 +7,7 @@ from sb3_contrib.common.maskable.evaluation import evaluate_policy
 
 from gym_gridplan.sb3 import MaskableGridPolicy, make_vec_env
 
-steps = int(sys.argv[1]) if sys.argv[1:] else 400_000
+steps = int(sys.argv[1]) if sys.argv[1:] else 200_000
 env_id = f"GridPlan/{sys.argv[2] if sys.argv[2:] else 'RushHour'}-Easy-v0"
 
 rewards = {"step_reward": 0.0, "progress_reward": 0.1, "solve_reward": 1.0}

@@ -8,7 +8,7 @@ from stable_baselines3.common.evaluation import evaluate_policy
 from gym_gridplan.sb3 import GridPolicy, make_vec_env
 
 ENV_ID = "GridPlan/Sokoban-Easy-v0"
-steps = int(sys.argv[1]) if sys.argv[1:] else 1_500_000
+steps = int(sys.argv[1]) if sys.argv[1:] else 2_400_000
 
 rewards = {"step_reward": 0.0, "progress_reward": 0.3, "solve_reward": 1.0}
 envs = make_vec_env(ENV_ID, 128, seed=0, max_episode_steps=24, crop_border=True, **rewards)
@@ -16,9 +16,9 @@ model = PPO(
     GridPolicy,
     envs,
     learning_rate=lambda left: 3e-3 * min(1, 2 * left),
-    n_steps=16,
+    n_steps=8,
     batch_size=256,
-    n_epochs=2,
+    n_epochs=1,
     gamma=0.93,
     gae_lambda=0.8,
     ent_coef=0.05,

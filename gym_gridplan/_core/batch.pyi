@@ -1,8 +1,9 @@
 import enum
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import Self
 
 from .game import Game
 from .painter import Painter
@@ -15,19 +16,20 @@ class Autoreset(enum.IntEnum):
     SAME_STEP = 1
     DISABLED = 2
 
+@final
 class Batch:
     game: Game
     state_dtype: np.dtype[np.void]
     started: bool
-    def __init__(
-        self,
+    def __new__(
+        cls,
         painter: Painter,
         levels: _Bytes,
         count: int,
         rewards: tuple[float, float, float],
         limits: tuple[int, int],
         autoreset: Autoreset,
-    ) -> None: ...
+    ) -> Self: ...
     def reset_one(self, level: int) -> tuple[_Bytes, dict[str, Any]]: ...
     def step_one(self, action: Any) -> tuple[_Bytes, float, bool, bool, dict[str, Any]]: ...
     def seed(self, streams: NDArray[np.uint64], chosen: _Flags) -> None: ...

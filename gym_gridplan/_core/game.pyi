@@ -3,6 +3,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import Self
 
 WALL: int
 FLOOR: int
@@ -16,7 +17,7 @@ class Game:
     width: int
     size: int
     action_count: int
-    def __init__(self, height: int, width: int, *args: Any, **kwargs: Any) -> None: ...
+    def __new__(cls, height: int, width: int, *args: Any, **kwargs: Any) -> Self: ...
     def first_flaw(self, boards: NDArray[np.uint8]) -> tuple[int, int, str] | None: ...
     def count_objects(self, boards: NDArray[np.uint8]) -> NDArray[np.int32]: ...
     def objects(self, board: NDArray[np.uint8]) -> NDArray[np.uint16]: ...

@@ -1,2 +1,7 @@
+from typing import final
+
+from typing_extensions import Self
+
+@final
 class NodeTable:
-    def __init__(self, words: int, memory_limit: float) -> None: ...
+    def __new__(cls, words: int, memory_limit: float) -> Self: ...

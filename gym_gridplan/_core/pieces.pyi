@@ -1,5 +1,7 @@
 from typing import ClassVar, NamedTuple
 
+from typing_extensions import Self
+
 from .game import Game
 
 class Shape(NamedTuple):
@@ -9,4 +11,6 @@ class Shape(NamedTuple):
 
 class PieceGame(Game):
     shapes: ClassVar[dict[int, Shape]]
-    def __init__(self, height: int, width: int) -> None: ...
+    def __new__(cls, height: int, width: int) -> Self: ...
+
+DIRECTIONS: tuple[tuple[int, int], ...]

@@ -3,10 +3,10 @@
 A game describes its pieces as `Shape`s; this module turns those into look-up tables.
 """
 cimport numpy as cnp
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from .arrays cimport pointer
-from .game cimport FLOOR, MARK, PART, Change, Position
+from .game cimport FLOOR, MARK, MAX_CELLS, PART, Change, Position
 
 from collections import namedtuple
 
@@ -52,6 +52,14 @@ def _on_board(cells, origin, int height, int width):
 
 cdef inline bint allowed(const uint8_t* cells, const uint16_t* needs) noexcept nogil:
     return (cells[needs[0]] & PART == FLOOR) & (cells[needs[1]] & PART == FLOOR)
+
+
+cdef inline int find_anchors(PieceGame game, const uint8_t* cells, int* anchor) noexcept nogil:
+    cdef int cell, count = 0
+    for cell in range(game.size):
+        anchor[count] = cell
+        count += game.is_anchor[cells[cell] & PART]
+    return count
 
 
 cdef class PieceGame(Game):
@@ -110,24 +118,28 @@ cdef class PieceGame(Game):
 
     cdef void mask(self, Position* position, uint8_t* legal) noexcept nogil:
         cdef const uint8_t* cells = position.cells
-        cdef const uint16_t* table = self.needs
         cdef const uint16_t* needs
-        cdef int cell, direction
-        for cell in range(self.size):
-            needs = table + 8 * (cell * PARTS + (cells[cell] & PART))
+        cdef const Pattern* shape
+        cdef int anchor[MAX_CELLS + 1]
+        cdef uint8_t ways[4]
+        cdef int cell, direction, index, part
+        memset(legal, False, self.action_count)
+        for index in range(find_anchors(self, cells, anchor)):
+            cell = anchor[index]
+            needs = self.needs + 8 * (cell * PARTS + (cells[cell] & PART))
             for direction in range(4):
-                legal[4 * cell + direction] = allowed(cells, needs + 2 * direction)
+                ways[direction] = allowed(cells, needs + 2 * direction)
+            shape = &self.shape[cells[cell] & PART]
+            for part in range(shape.count * self.fits[cell * PARTS + (cells[cell] & PART)]):
+                memcpy(legal + 4 * (cell + shape.offset[part]), ways, 4)
 
     cdef int moves(self, Position* position, int* actions) noexcept nogil:
         cdef const uint8_t* cells = position.cells
         cdef const uint16_t* needs
-        cdef int cell, direction, index, anchors = 0, count = 0
+        cdef int cell, direction, index, count = 0
         # The anchors wait in the last quarter of the list, which the actions reach last.
         cdef int* anchor = actions + 3 * self.size
-        for cell in range(self.size):
-            anchor[anchors] = cell
-            anchors += self.is_anchor[cells[cell] & PART]
-        for index in range(anchors):
+        for index in range(find_anchors(self, cells, anchor)):
             cell = anchor[index]
             needs = self.needs + 8 * (cell * PARTS + (cells[cell] & PART))
             for direction in range(4):

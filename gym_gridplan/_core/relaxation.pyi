@@ -1,9 +1,12 @@
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, final
+
+from typing_extensions import Self
 
 from .steps import BoardHeuristic, StepSpace
 
+@final
 class Relaxation(BoardHeuristic):
-    def __init__(
-        self, space: StepSpace, kind: str, actions: Sequence[Sequence[Any]], goal: Sequence[int]
-    ) -> None: ...
+    def __new__(
+        cls, space: StepSpace, kind: str, actions: Sequence[Sequence[Any]], goal: Sequence[int]
+    ) -> Self: ...

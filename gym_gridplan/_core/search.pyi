@@ -2,6 +2,8 @@ import enum
 from collections.abc import Callable
 from typing import Any
 
+from typing_extensions import Self
+
 from .game import Game
 
 class Outcome(enum.IntEnum):
@@ -18,19 +20,19 @@ class Space:
 class Heuristic:
     space: Space
     admissible: bool
-    def __init__(self, space: Space, *args: Any, **kwargs: Any) -> None: ...
+    def __new__(cls, space: Space, *args: Any, **kwargs: Any) -> Self: ...
     def at_start(self) -> float: ...
 
 class Search:
     expanded: int
-    def __init__(
-        self,
+    def __new__(
+        cls,
         heuristic: Heuristic,
         greedy: bool,
         time_limit: float,
         node_limit: float,
         memory_limit: float,
         stopped: Callable[[], bool],
-    ) -> None: ...
+    ) -> Self: ...
     def run(self) -> int: ...
     def plan(self) -> tuple[list[int], int]: ...

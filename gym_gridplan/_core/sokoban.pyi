@@ -1,7 +1,9 @@
+from typing_extensions import Self
+
 from .game import Game
 
 BOX: int
 PLAYER: int
 
 class Sokoban(Game):
-    def __init__(self, height: int, width: int, noop: bool = False) -> None: ...
+    def __new__(cls, height: int, width: int, noop: bool = False) -> Self: ...

@@ -180,5 +180,5 @@ cdef class Generator:
             return False
         self.cells[self.reached[below(&self.random, count)]] = PLAYER
         for index in range(self.boxes):
-            self.cells[self.best[index]] = BOX
+            self.cells[self.best[index]] = self.cells[self.best[index]] & MARK | BOX
         return True

@@ -1,8 +1,9 @@
 import numpy as np
 from numpy.typing import NDArray
+from typing_extensions import Self
 
 from .game import Game
 from .search import Space
 
 class PushSpace(Space):
-    def __init__(self, game: Game, board: NDArray[np.uint8], count_walking: bool) -> None: ...
+    def __new__(cls, game: Game, board: NDArray[np.uint8], count_walking: bool) -> Self: ...

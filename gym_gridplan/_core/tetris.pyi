@@ -6,3 +6,5 @@ TAIL: int
 ELL: int
 
 class Tetris(PieceGame): ...
+
+DIRECTIONS: tuple[tuple[int, int], ...]

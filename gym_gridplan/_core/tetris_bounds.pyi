@@ -1,3 +1,6 @@
+from typing import final
+
 from .steps import BoardHeuristic
 
+@final
 class Packing(BoardHeuristic): ...

@@ -51,7 +51,7 @@ def _read_csv(source: Source, header: int, delimiter: str) -> LevelSet:
     cars = []
     for number, line in enumerate(source.lines[header + 1 :], header + 2):
         row = dict(zip(names, cells(line), strict=False))
-        if not any(row.values()) or line.startswith("#"):
+        if not any(row.values()) or line.startswith(("#", "```")):
             continue
         name, way, *numbers = (row.get(column, "").upper() for column in _COLUMNS)
         if way not in ("H", "V", "HORIZONTAL", "VERTICAL"):
