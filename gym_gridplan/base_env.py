@@ -37,7 +37,7 @@ class BaseEnv:
         limits: tuple[int, int],
         autoreset: Autoreset,
         /,
-        levels: loading.LevelSource = "train",
+        levels: loading.LevelSource | None = None,
         obs_type: str = "symbolic",
         tile_size: int = 1,
         board_size: int | Sequence[int] | None = None,
@@ -60,7 +60,7 @@ class BaseEnv:
             checks.finite("progress_reward", progress_reward),
             checks.finite("solve_reward", solve_reward),
         )
-        self.levels = loading.load(self.game, levels)
+        self.levels = loading.load_or(self.game, levels, "train")
         if len(self.levels) == 0:
             raise ValueError("the level set is empty")
         if board_size is not None:

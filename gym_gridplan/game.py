@@ -7,7 +7,7 @@ import importlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,7 +29,8 @@ Rules = CoreGame
 Bytes = NDArray[np.uint8]
 Colour = tuple[int, int, int]
 
-GAME_NAMES = ("sokoban", "rush-hour", "tetris")
+GameName = Literal["sokoban", "rush-hour", "tetris"]
+GAME_NAMES: tuple[str, ...] = get_args(GameName)
 CODES = 2 * MARK
 
 
@@ -74,6 +75,7 @@ class Game:
     plan_to_text: Callable[[Level, Sequence[int]], str]
     symmetries: Sequence[Callable[[Bytes], Bytes]]  # the identity first; they map board stacks
     curriculum: Sequence[dict[str, Any]]  # generator options for ever harder levels
+    corridor: Callable[[int], str]  # a level that takes this many moves, all in one direction
     datasets: Mapping[str, Dataset] = field(default_factory=dict)
 
     @property

@@ -51,6 +51,13 @@ def load(game: Game, source: LevelSource, skip_invalid: bool = False, **options:
     return levels
 
 
+def load_or(
+    game: Game, source: LevelSource | None, default: str, skip_invalid: bool = False
+) -> LevelSet:
+    """The default is a set's name, whatever folders of that name there may be here."""
+    return load_named(game, default) if source is None else load(game, source, skip_invalid)
+
+
 def load_named(game: Game, name: str) -> LevelSet:
     if name in game.bundled:
         return _load_bundled(game, name)

@@ -1,6 +1,6 @@
 """A heuristic along corridors with one piece (Urbanovská and Komenda, 2024, Figures 5 to 8)."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from matplotlib import colormaps
@@ -11,13 +11,6 @@ from ..game import get_game
 from ..heuristics import HeuristicChoice, estimate
 from ..solving import solve
 from .report import Report, label, panels
-
-# The text of a level that takes exactly this many moves, all in one direction.
-_CORRIDORS: dict[str, Callable[[int], str]] = {
-    "sokoban": lambda n: f"{'#' * (n + 4)}\n#@${' ' * (n - 1)}.#\n{'#' * (n + 4)}",
-    "rush-hour": lambda n: f"{'x' * (n + 2)}\nAA{'.' * n}\n{'x' * (n + 2)}",
-    "tetris": lambda n: "\n".join(["#o#", *["#.#"] * (2 * n - 1)]),
-}
 
 
 def in_order(values: Sequence[float]) -> NDArray[np.bool_]:
@@ -35,7 +28,7 @@ def corridors(heuristic: HeuristicChoice, game: str | None = None, *, longest: i
     figure, (curves, counts) = panels(2, size=(4, 3))
     right, possible = np.zeros((2, longest + 1), int)
     for length in range(1, longest + 1):
-        level = rules.module.parse(_CORRIDORS[rules.name](length))[0]
+        level = rules.module.parse(rules.corridor(length))[0]
         path = level.replay(solve(level).actions)[::-1]
         values = [estimate(position, heuristic) for position in path]
         right[: length + 1] += in_order(values)

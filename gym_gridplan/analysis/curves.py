@@ -13,13 +13,15 @@ from .report import column, label, panels
 
 def plot_curves(
     runs: Sequence[StrPath],
-    metrics: Sequence[str] = ("eval_success", "loss"),
+    metrics: Sequence[str] = (),
     against: str = "step",
 ) -> Figure:
     """One panel for each column of the runs' logs, against "step" or "seconds"."""
     checks.one_of("against", against, ("step", "seconds"))
     logs = [read_metrics(run) for run in runs]
     logged = sorted({name for rows in logs for row in rows for name in row})
+    usual = "eval_success", "eval_accuracy", "success", "loss"
+    metrics = metrics or [name for name in usual if name in logged] or ["loss"]
     figure, axes = panels(len(metrics), size=(4.2, 3))
     for metric, ax in zip(metrics, axes, strict=True):
         checks.one_of("a metric", metric, logged)

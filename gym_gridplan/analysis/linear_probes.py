@@ -87,15 +87,13 @@ def train_probes(
     agent: Agent | StrPath,
     levels: Any = None,
     *,
-    count: int | None = 400,
+    count: int | None = 300,
     sizes: Sequence[int] = (1, 3),
     seeds: int = 3,
     excluding: LevelSet | None = None,
 ) -> Probes:
     """Probes for every layer and the baseline; by default on the bundled training levels."""
-    agent, _ = subject(agent, levels, 1)
-    default = "easy-train" if agent.is_for_easy_levels else "train"
-    agent, levels = subject(agent, default if levels is None else levels, count)
+    agent, levels = subject(agent, levels, count, split="train")
     if excluding is not None:
         unseen = set(excluding)
         levels = levels[np.array([level not in unseen for level in levels])]

@@ -47,7 +47,7 @@ def matching_states(original: Episode, replaced: Episode, cycle: Cycle) -> int:
     return next((count for count, (a, b) in enumerate(pairs) if a != b), _STATES_COMPARED)
 
 
-def pacing(agent: Agent | StrPath, levels: Any = None, *, count: int | None = 400) -> Report:
+def pacing(agent: Agent | StrPath, levels: Any = None, *, count: int | None = 300) -> Report:
     """Cycles with and without thinking, and what happens when thinking replaces one."""
     agent, levels = subject(agent, levels, count)
     found: dict[int, list[Cycle]] = {n: [] for n in _THINKING_STEPS}

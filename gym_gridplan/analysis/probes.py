@@ -22,9 +22,9 @@ def probes(
     agent: Agent | StrPath,
     levels: Any = None,
     *,
-    count: int | None = 200,
+    count: int | None = 150,
     train_levels: Any = None,
-    train_count: int | None = 400,
+    train_count: int | None = 300,
     seeds: int = 3,
     trained: Probes | StrPath | None = None,
 ) -> Report:

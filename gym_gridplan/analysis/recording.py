@@ -27,7 +27,11 @@ class Recording:
 
 
 def subject(
-    agent: Agent | StrPath, levels: Any, count: int | None, sokoban_only: bool = True
+    agent: Agent | StrPath,
+    levels: Any,
+    count: int | None,
+    sokoban_only: bool = True,
+    split: str = "test",
 ) -> tuple[Agent, LevelSet]:
     """An agent that the analyses apply to, and the first `count` of its levels."""
     agent = agent if isinstance(agent, Agent) else load_agent(agent)
@@ -36,7 +40,7 @@ def subject(
     if sokoban_only and agent.game is not sokoban.GAME:
         raise ValueError(f"this analysis applies to Sokoban, not to {agent.game.name}")
     count = None if count is None else checks.integer("count", count, 1)
-    return agent, agent.load_levels(levels)[:count]
+    return agent, agent.load_levels(levels, split)[:count]
 
 
 def drc_of(agent: Agent) -> DRC:

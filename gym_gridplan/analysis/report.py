@@ -25,8 +25,8 @@ class Report:
     files: dict[str, Callable[[Path], None]] = field(default_factory=dict)  # name: its writer
 
     def save(self, folder: StrPath) -> list[Path]:
-        """Write the results as JSON, each figure as PNG and PDF, and any other files."""
-        results = Path(folder, "results.json")
+        """Write each figure as PNG and PDF, the results as JSON beside the first, and any files."""
+        results = Path(folder, f"{next(iter(self.figures))}.json")
         write_atomically(results, json.dumps(self.results, indent=2).encode())
         writers = {
             f"{name}.{kind}": figure.savefig

@@ -31,7 +31,7 @@ def thinking(
     agent: Agent | StrPath,
     levels: Any = None,
     *,
-    count: int | None = 250,
+    count: int | None = 200,
     steps: Sequence[int] = (0, 1, 2, 4, 6, 8, 16),
 ) -> Report:
     """Success, outcomes, time to each box and difficulty, against thinking steps.

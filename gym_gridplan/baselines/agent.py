@@ -101,13 +101,9 @@ class Agent:
     def is_recurrent(self) -> bool:
         return self.network.state_size()[0] > 0
 
-    def load_levels(self, source: loading.LevelSource | None = None) -> LevelSet:
-        """Levels at a size that this agent can play; by default, its bundled test set."""
-        if source is None:
-            source = "easy-test" if self.is_for_easy_levels else "test"
-        if isinstance(source, LevelSet) and source.game is not self.game:
-            raise ValueError(f"this agent plays {self.game.name}, not {source.game.name}")
-        levels = loading.load(self.game, source)
+    def load_levels(self, source: Any = None, split: str = "test") -> LevelSet:
+        """Levels at a size that this agent can play; by default, a split of its bundled set."""
+        levels = loading.load_or(self.game, source, "easy-" * self.is_for_easy_levels + split)
         return levels if self.network.is_local else levels.resized(self.spec.view.board_size)
 
     def reset(self, finished: NDArray[np.bool_] | None = None) -> None:
@@ -187,8 +183,7 @@ class Agent:
         )
 
     def save(self, path: StrPath, half: bool = False) -> None:
-        tensors = checkpoints.model_tensors(self.network, torch.half if half else torch.float32)
-        checkpoints.save(path, tensors, self.description())
+        checkpoints.save_model(path, self.network, self.description(), half)
 
     def description(self) -> dict[str, Any]:
         return {"agent": asdict(self.spec)}

@@ -31,6 +31,12 @@ def save(path: StrPath, tensors: Tensors, description: dict[str, Any]) -> None:
     write_atomically(path, safetensors.torch.save(on_host, metadata))
 
 
+def save_model(
+    path: StrPath, model: nn.Module, description: dict[str, Any], half: bool = False
+) -> None:
+    save(path, model_tensors(model, torch.half if half else torch.float32), description)
+
+
 def find(source: StrPath) -> Path:
     """The file behind a bundled name, a run folder or a checkpoint's path."""
     bundled = {path.stem: path for path in sorted(BUNDLED.glob("*.safetensors"))}

@@ -25,7 +25,8 @@ class Training:
     generate: str | None = None
     """Without --levels, train on new ones: a JSON list of the keywords for calls of generate."""
     symmetries: bool = False
-    """Also train on the levels turned and mirrored, as far as the game allows."""
+    """Also train on the levels turned and mirrored, as far as the game allows. In a set of over
+    16 million cells, each level takes just one of its orientations."""
     total_steps: int = 1_000_000
     """Over all processes, rounded up to whole iterations."""
     max_minutes: float | None = None
@@ -36,7 +37,7 @@ class Training:
     precision: Literal["auto", "bf16", "fp32"] = "auto"
     """auto is bf16 where the hardware has it."""
     init: str | None = None
-    """Start from these weights: a bundled name, a run folder or a checkpoint."""
+    """Start from this network and its weights: a bundled name, a run folder or a checkpoint."""
     learning_rate: float = 2e-3
     """Adam's."""
     muon_rate: float = 0.012
@@ -161,7 +162,7 @@ class Ranking(Training):
     """The paper's one-layer or multi-layer input, or all cell classes in a single layer."""
     unfolded: bool = True
     """Give each iteration its own weights."""
-    iterations: int = 12
+    iterations: int = 8
     hidden: int = 48
     groups: int = 16
     """Levels in each update."""

@@ -2,8 +2,11 @@
 
 import contextlib
 import functools
+import gc
 import os
+import re
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -17,10 +20,9 @@ from .network import Network
 def choose_device(name: str) -> torch.device:
     if name == "auto":
         name = "cuda" if torch.cuda.is_available() else "cpu"
-    try:
-        device = torch.device(name)
-    except RuntimeError:
-        raise ValueError(f"device must be auto, cpu, cuda or cuda:N, not {name!r}") from None
+    if not re.fullmatch(r"cpu|cuda(:(0|[1-9]\d?))?", str(name)):
+        raise ValueError(f"device must be auto, cpu, cuda or cuda:N, not {name!r}")
+    device = torch.device(name)
     if device.type == "cuda":
         index = int(os.environ.get("LOCAL_RANK", 0)) if device.index is None else device.index
         if index >= torch.cuda.device_count():
@@ -46,11 +48,10 @@ def process_group(device: torch.device) -> Iterator[None]:
     joins = int(os.environ.get("WORLD_SIZE", 1)) > 1 and not distributed.is_initialized()
     if joins:
         distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
-    try:
-        yield
-    finally:
-        if joins:
-            distributed.destroy_process_group()
+        distributed.barrier()  # so that none sees the run folder after the first has made it
+    yield
+    if joins:  # not after an error, when the others may still be waiting for this one
+        distributed.destroy_process_group()
 
 
 def rank() -> int:
@@ -66,6 +67,12 @@ def average_over_processes(tensor: Tensor) -> Tensor:
         distributed.all_reduce(tensor)
         tensor /= world_size()
     return tensor
+
+
+def copy_first_process(model: torch.nn.Module) -> None:
+    if world_size() > 1:
+        for weight in model.parameters():
+            distributed.broadcast(weight.data, 0)
 
 
 def compile_ticks(network: Network) -> None:
@@ -100,10 +107,16 @@ class Graphed:
 
     def __call__(self) -> None:
         self.calls += 1
-        if not self.enabled or self.calls <= self.WARM_UP:
+        if not self.enabled:
             self.function()
             return
+        if self.calls <= self.WARM_UP:
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", ".*capturable=True")
+                self.function()
+            return
         if self.graph is None:
+            gc.collect()  # freeing an old graph in mid-capture would spoil the capture
             self.graph = torch.cuda.CUDAGraph()
             # Its own stream, so that graphs which replay at the same time share no workspace.
             stream = torch.cuda.current_stream()

@@ -13,7 +13,7 @@ from ..game import Game
 from ..levels import LevelSet
 from ..observations import View
 from . import devices
-from .agent import Agent, AgentSpec, game_of
+from .agent import Agent, AgentSpec, game_of, load_agent
 from .config import PolicyTraining, Training
 from .evaluation import evaluate
 from .optimisers import Optimiser
@@ -43,6 +43,11 @@ class Learner:
             self.eval_levels = loading.load(self.game, config.eval_levels)
         if config.symmetries:
             self.levels = _with_symmetries(self.levels)
+
+    @staticmethod
+    def settings_of(checkpoint: str) -> dict[str, Any]:
+        """The configuration's fields that describe the model in a checkpoint."""
+        raise NotImplementedError
 
     def start(self, seed: int) -> None:
         """Called once, after any weights and counters are restored."""
@@ -86,6 +91,15 @@ class PolicyLearner(Learner):
         if len(self.eval_levels):
             self.eval_levels = Agent(self.spec, self.network).load_levels(self.eval_levels)
 
+    @staticmethod
+    def settings_of(checkpoint: str) -> dict[str, Any]:
+        spec = load_agent(checkpoint).spec
+        options = {"readout": "flatten", "trim_border": False, "noop": False}
+        options |= spec.network_options | spec.rule_options
+        network = "drc-bush" if options.pop("variant", None) == "bush" else spec.network
+        view = {name: getattr(spec.view, name) for name in ("obs_type", "tile_size", "crop_border")}
+        return {"network": network, **options, **view}
+
     def new_network(self, compiled: bool = True) -> Any:
         network = self.spec.build().to(self.device)
         network.dtype = self.dtype
@@ -125,9 +139,8 @@ def _training_levels(game: Game, config: Training) -> LevelSet:
     if config.levels is None and config.generate is not None:
         calls = json.loads(config.generate)
         return LevelSet.join(game.module.generate(**{"seed": config.seed, **c}) for c in calls)
-    return loading.load(
-        game, config.levels or gymnasium.spec(config.env).kwargs.get("levels", "train")
-    )
+    default = gymnasium.spec(config.env).kwargs.get("levels", "train")
+    return loading.load_or(game, config.levels, default)
 
 
 def _with_symmetries(levels: LevelSet) -> LevelSet:

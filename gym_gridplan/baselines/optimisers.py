@@ -42,7 +42,7 @@ class Optimiser:
             betas=(0.9, config.adam_beta2),
             eps=config.adam_epsilon,
             fused=device.type in ("cpu", "cuda"),
-            capturable=device.type == "cuda",
+            capturable=device.type == "cuda" and getattr(config, "cuda_graphs", False),
         )
         self.parts: list[tuple[torch.optim.Optimizer, float]] = [(adam, config.learning_rate)]
         if hidden := [weight for weight in weights if is_hidden(weight)]:

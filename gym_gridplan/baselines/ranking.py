@@ -13,7 +13,7 @@ from ..solving import solve
 from .config import Ranking
 from .learner import Learner
 from .optimisers import Optimiser
-from .slcsrn import SLCSRN, monotonicity_loss
+from .slcsrn import SLCSRN, load_heuristic, monotonicity_loss
 
 _NODE_LIMIT = 50_000
 _MOST_FAILURES = 1000
@@ -48,6 +48,10 @@ class RankingLearner(Learner):
         self.heuristic.dtype = self.dtype
         self.optimiser = Optimiser(self.model, config, self.dtype)
         self.steps_per_iteration = config.groups * config.group_size
+
+    @staticmethod
+    def settings_of(checkpoint: str) -> dict[str, Any]:
+        return {k: v for k, v in load_heuristic(checkpoint).options.items() if k != "game"}
 
     def start(self, seed: int) -> None:
         self.rng = np.random.default_rng(seed)

@@ -98,9 +98,7 @@ _RECIPES: dict[str, Training] = {
         _PIECES, env="GridPlan/RushHour-v0", curriculum=True, symmetries=True, total_steps=5_000_000
     ),
     "tetris": replace(_PIECES, env="GridPlan/Tetris-v0", total_steps=300_000),
-    "speedrun": replace(
-        _SOKOBAN, symmetries=True, num_envs=1024, minibatches=4, lag=1, total_steps=20_000_000
-    ),
+    "speedrun": replace(_SOKOBAN, num_envs=1024, minibatches=4, lag=1, total_steps=20_000_000),
     "paper-drc33": _PAPER,
     "paper-drc11": replace(_PAPER, depth=1, repeats=1),
     "paper-resnet": replace(_PAPER, network="resnet"),
@@ -118,7 +116,13 @@ _RECIPES: dict[str, Training] = {
         total_steps=250_000_000,
     ),
     "sokoban-imitation": Imitation(
-        env="GridPlan/Boxoban-v0", trim_border=True, unroll=8, total_steps=5_000_000, compile=True
+        env="GridPlan/Boxoban-v0",
+        trim_border=True,
+        unroll=8,
+        noise=0.03,
+        anneal_from=0.4,
+        total_steps=5_000_000,
+        compile=True,
     ),
     "rush-hour-imitation": Imitation(
         env="GridPlan/RushHour-v0",
@@ -126,9 +130,11 @@ _RECIPES: dict[str, Training] = {
         symmetries=True,
         noise=0.15,
         explore_limit=20_000,
+        network="drc-bush",
+        repeats=1,
+        muon_rate=0.015,
         unroll=6,
-        total_steps=3_000_000,
-        compile=True,
+        total_steps=700_000,
     ),
     "tetris-imitation": Imitation(
         env="GridPlan/Tetris-v0",
@@ -139,9 +145,11 @@ _RECIPES: dict[str, Training] = {
         unroll=6,
         total_steps=500_000,
     ),
-    "slcsrn-rush-hour": Ranking(env="GridPlan/RushHour-v0", symmetries=True, total_steps=3_000_000),
+    "slcsrn-rush-hour": Ranking(
+        env="GridPlan/RushHour-v0", symmetries=True, group_size=12, total_steps=400_000
+    ),
     "slcsrn-tetris": Ranking(
-        env="GridPlan/Tetris-v0", iterations=8, hidden=32, explore_limit=2000, total_steps=300_000
+        env="GridPlan/Tetris-v0", hidden=32, explore_limit=2000, total_steps=150_000
     ),
     "slcsrn-paper-rush-hour": replace(
         _SLCSRN_PAPER,

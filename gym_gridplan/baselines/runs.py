@@ -2,14 +2,12 @@
 
 import json
 import time
-from dataclasses import asdict, fields, replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from .. import checks
 from ..files import StrPath, write_atomically
 from .config import Training
-from .recipes import RECIPES
 
 VERSION = 1
 SNAPSHOTS = "checkpoints"
@@ -46,8 +44,8 @@ def save_settings(folder: Path, config: Training) -> None:
         file.write(content)
 
 
-def resumed_settings(given: Config) -> Config:
-    """The run's own settings. Flags must agree with them, or be among those free to change."""
+def resumed_settings(given: Config, changes: dict[str, Any]) -> Config:
+    """The run's own settings. Changes must agree with them, or be among those free to change."""
     if given.out is None or not Path(given.out, _SETTINGS).is_file():
         raise FileNotFoundError(f"--resume needs --out to name a run folder, not {given.out}")
     record = json.loads(Path(given.out, _SETTINGS).read_text())
@@ -58,14 +56,9 @@ def resumed_settings(given: Config) -> Config:
             f"{given.out} is a run of {record['settings']['recipe']}, not {given.recipe}"
         )
     saved = replace(given, **record["settings"])
-    default = RECIPES.get(given.recipe) or type(given)()
-    changes = {}
-    for name in (field.name for field in fields(given)):
-        value, before = getattr(given, name), getattr(saved, name)
-        if value != getattr(default, name) and str(value) != str(before):
-            if name not in _MAY_CHANGE:
-                raise ValueError(f"{name} was {before!r} in this run; it cannot change on resuming")
-            changes[name] = value
+    for name, value in changes.items():
+        if name not in _MAY_CHANGE and str(value) != str(before := getattr(saved, name)):
+            raise ValueError(f"{name} was {before!r} in this run; it cannot change on resuming")
     return replace(saved, **changes)
 
 
@@ -79,7 +72,6 @@ class Log:
     """Writes each row as a line of JSON and to TensorBoard."""
 
     def __init__(self, folder: Path, step: int) -> None:
-        checks.require("tensorboard")
         from torch.utils.tensorboard import SummaryWriter
 
         self.path = folder / _METRICS

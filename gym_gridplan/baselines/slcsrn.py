@@ -116,8 +116,7 @@ class SLCSRN(nn.Module):
         return {"heuristic": self.options}
 
     def save(self, path: StrPath, half: bool = False) -> None:
-        tensors = checkpoints.model_tensors(self, torch.half if half else torch.float32)
-        checkpoints.save(path, tensors, self.description())
+        checkpoints.save_model(path, self, self.description(), half)
 
 
 def monotonicity_loss(values: Tensor, distances: Tensor) -> Tensor:

@@ -5,7 +5,7 @@ import math
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -21,9 +21,9 @@ from .imitation import ImitationLearner
 from .impala import ImpalaLearner
 from .learner import Learner
 from .ranking import RankingLearner
-from .recipes import recipe
+from .recipes import RECIPES, recipe
 
-LEARNERS: dict[type[Training], Callable[[Any, torch.device], Learner]] = {
+LEARNERS: dict[type[Training], Any] = {
     Impala: ImpalaLearner,
     Imitation: ImitationLearner,
     Ranking: RankingLearner,
@@ -31,6 +31,7 @@ LEARNERS: dict[type[Training], Callable[[Any, torch.device], Learner]] = {
 _SHOWN = ("loss", "success", "accuracy", "eval_success")
 _STEPS_A_ROW = 5000
 _MOST_ROWS = 10_000
+_ITERATIONS_A_COPY = 100
 
 
 @dataclass(frozen=True)
@@ -45,16 +46,29 @@ class Result:
 def train(config: Training | str, *, progress: bool | None = None, **changes: Any) -> Result:
     """Train a configuration, or a recipe by name with some of its fields changed."""
     checks.require("tensorboard")
-    config = recipe(config, **changes) if isinstance(config, str) else replace(config, **changes)
-    if config.resume:
-        config = runs.resumed_settings(config)
+    config = _settle(config, changes)
     device = devices.choose_device(config.device)
     folder = Path(config.out or "") if config.resume else runs.new_folder(config)
     with devices.process_group(device):
-        torch.manual_seed(config.seed)  # every process starts from the same weights
+        torch.manual_seed(config.seed)
         run = _Run(config, LEARNERS[type(config)](config, device), folder)
         with _deferred_signals() as signalled:
             return run.to_end(signalled, progress)
+
+
+def _settle(given: Training | str, changes: dict[str, Any]) -> Training:
+    """What was asked for, over the resumed run's or the initial network's, over the recipe's."""
+    if isinstance(given, str):
+        given = recipe(given)
+    defaults = vars(RECIPES.get(given.recipe) or type(given)())
+    changes = {k: v for k, v in vars(given).items() if v != defaults.get(k)} | changes
+    config = replace(given, **changes)
+    if config.resume:
+        return runs.resumed_settings(config, changes)
+    if config.init is not None:
+        inherited = LEARNERS[type(config)].settings_of(config.init)
+        return replace(config, **inherited | changes)
+    return config
 
 
 class _Run:
@@ -68,6 +82,7 @@ class _Run:
             self.restore()
         elif config.init is not None:
             checkpoints.restore(learner.model, checkpoints.load(config.init)[0], config.init)
+        devices.copy_first_process(learner.model)
         seed = int(
             np.random.SeedSequence([config.seed, devices.rank(), self.step]).generate_state(1)[0]
         )
@@ -103,15 +118,17 @@ class _Run:
                 self.step += stride
                 stopped_by = self.reason_to_stop(signalled)
                 bar.update(min(stride, config.total_steps - bar.n))
+                if self.step // stride % _ITERATIONS_A_COPY == 0:
+                    devices.copy_first_process(learner.model)  # unlike machines round differently
                 if not self.is_writer:
                     self.pending.clear()
                     continue
                 is_last = self.step >= config.total_steps
                 evaluates = is_last or self.step % evaluate_every < stride
-                if evaluates or stopped_by or self.step % row_every < stride:
-                    self.write_row(is_last or (evaluates and not stopped_by), stride)
+                is_due = time.monotonic() - self.saved_at >= config.checkpoint_seconds
+                if evaluates or stopped_by or is_due or self.step % row_every < stride:
+                    self.write_row(evaluates, stride)
                     bar.set_postfix({name: self.row[name] for name in _SHOWN if name in self.row})
-                    is_due = time.monotonic() - self.saved_at >= config.checkpoint_seconds
                     if evaluates or stopped_by or is_due:
                         self.save()
         stopped_by = None if self.step >= config.total_steps else stopped_by
@@ -145,9 +162,9 @@ class _Run:
         speed = len(self.pending) * stride / (time.monotonic() - self.logged_at)
         row |= self.learner.episode_statistics() | self.learner.counters
         if evaluates:
-            tensors = checkpoints.model_tensors(self.learner.model)
             path = self.folder / runs.SNAPSHOTS / f"step-{self.step:010d}.safetensors"
-            checkpoints.save(path, tensors, {**self.learner.description(), "step": self.step})
+            description = {**self.learner.description(), "step": self.step}
+            checkpoints.save_model(path, self.learner.model, description)
             if len(self.learner.eval_levels):
                 row |= self.learner.evaluate()
         row = {"step": self.step, "seconds": self.seconds(), "steps_per_second": speed, **row}

@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from tyro.conf import Positional
 
-from ..game import get_game
+from ..game import GameName, get_game
 from . import console
 from .puzzles import Source, named_heuristic
 
@@ -89,7 +89,7 @@ class OfHeuristic:
 class Corridors(Output, OfHeuristic):
     """A heuristic's values along corridors with one piece, and how often they are in order."""
 
-    game: console.GameName | None = None
+    game: GameName | None = None
     longest: int | None = None
 
 

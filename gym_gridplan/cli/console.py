@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 import tyro
 
@@ -14,7 +14,6 @@ from .. import checks
 from ..levels import LevelSet
 
 Options = TypeVar("Options")
-GameName = Literal["sokoban", "rush-hour", "tetris"]
 
 
 def parse(options: type[Options], command: str, arguments: Sequence[str], **extra: Any) -> Options:

@@ -9,6 +9,7 @@ from tyro.conf import Positional
 
 from .. import baselines, checks
 from ..images import save_gif
+from ..levels import Level, LevelSet
 from . import console
 
 
@@ -17,7 +18,9 @@ def train(arguments: Sequence[str]) -> None:
     default = baselines.RECIPES[name]
     flags = [argument for argument in arguments if argument != "--json"]
     config = console.parse(type(default), f"train {name}", flags, default=default, config=())
-    result = baselines.train(config, progress=True)
+    named = {flag.partition("=")[0].replace("-", "_") for flag in flags}
+    changes = {k: v for k, v in vars(config).items() if {f"__{k}", f"__no_{k}"} & named}
+    result = baselines.train(config, progress=True, **changes)
     if not result.wrote_files:
         return
     record = {"folder": result.folder, "steps": result.steps, "stopped_by": result.stopped_by}
@@ -60,16 +63,18 @@ def evaluate(arguments: Sequence[str]) -> None:
     agent = baselines.load_agent(options.agent, options.device)
     levels = console.select(agent.load_levels(options.levels), options.level, options.first)
     thinking, limit = options.thinking_steps, options.max_steps
-    episodes = (
-        next(baselines.play(agent, level, thinking_steps=thinking, max_steps=limit)).positions()
-        for level in levels
-    )
+
+    def episode(level: Level) -> LevelSet:
+        return next(
+            baselines.play(agent, level, thinking_steps=thinking, max_steps=limit)
+        ).positions()
+
     if options.gif:
-        save_gif(options.gif, next(episodes))
+        save_gif(options.gif, episode(levels[0]))
     if options.show:
         from ..window import show_episodes
 
-        show_episodes(episodes)
+        show_episodes(map(episode, levels))
     result = baselines.evaluate(agent, levels, thinking_steps=thinking, max_steps=limit)
     console.print_record(asdict(result), options.json)
 
@@ -80,8 +85,8 @@ class Plot:
 
     runs: Positional[list[Path]]
     out: Path = Path("curves.png")
-    metrics: tuple[str, ...] = ("eval_success", "loss")
-    """Columns of metrics.jsonl, one panel each."""
+    metrics: tuple[str, ...] = ()
+    """Columns of metrics.jsonl, one panel each. The default is success and loss."""
     against: str = "step"
     """step or seconds."""
 

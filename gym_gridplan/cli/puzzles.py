@@ -12,7 +12,7 @@ from tyro.conf import Positional
 
 from .. import checks, loading
 from ..files import data_folder, write_atomically
-from ..game import GAME_NAMES, Game, get_game
+from ..game import GAME_NAMES, Game, GameName, get_game
 from ..heuristics import heuristic_names
 from ..images import save_gif
 from ..levels import LevelSet
@@ -23,7 +23,7 @@ from . import console
 
 @dataclass
 class Source:
-    game: Positional[console.GameName]
+    game: Positional[GameName]
     source: Positional[str]
     """A level set's name, a file or a folder."""
     level: int | None = None
@@ -149,9 +149,9 @@ def generate(arguments: Sequence[str]) -> None:
 class Play:
     """Play in a window."""
 
-    game: Positional[console.GameName]
-    source: Positional[str] = "test"
-    """A level set's name, a file or a folder."""
+    game: Positional[GameName]
+    source: Positional[str | None] = None
+    """A level set's name, a file or a folder. The default is the bundled test set."""
     level: int = 0
     """Where to begin, counted from 0."""
     skip_invalid: bool = False
@@ -161,7 +161,7 @@ class Play:
 def play(arguments: Sequence[str]) -> None:
     options = console.parse(Play, "play", arguments)
     checks.require("pygame")
-    levels = loading.load(get_game(options.game), options.source, options.skip_invalid)
+    levels = loading.load_or(get_game(options.game), options.source, "test", options.skip_invalid)
     from ..play.app import App
 
     App(levels, checks.integer("--level", options.level, 0, len(levels) - 1)).run()

@@ -73,5 +73,6 @@ GAME = Game(
         {"cars": (7, 11), "min_moves": 6},
     ],
     symmetries=[np.asarray, _flip],
+    corridor=lambda n: f"{'x' * (n + 2)}\nAA{'.' * n}\n{'x' * (n + 2)}",
     datasets=fogleman.DATASETS,
 )

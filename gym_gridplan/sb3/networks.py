@@ -96,6 +96,10 @@ class _AdamAndMuon(torch.optim.Adam):
 class _PositionIndependent:
     """Swaps a policy's dense heads for ones that treat every cell alike, and learn far sooner."""
 
+    action_net: Any
+    value_net: Any
+    optimizer: Any
+
     def __init__(self, *arguments: Any, **options: Any) -> None:
         extractor = {**(options.get("features_extractor_kwargs") or {}), "features_dim": None}
         options |= {

@@ -63,5 +63,6 @@ GAME = Game(
         for mirror in (False, True)
         for quarters in range(4)
     ],
+    corridor=lambda n: f"{'#' * (n + 4)}\n#@${' ' * (n - 1)}.#\n{'#' * (n + 4)}",
     datasets=boxoban.DATASETS,
 )

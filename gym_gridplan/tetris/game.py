@@ -42,5 +42,6 @@ GAME = Game(
     writers={".pddl": lambda levels: "\n".join(map(ipc.to_ipc, levels))},
     plan_to_text=plan_to_text,
     curriculum=[{"pieces": (1, 2)}, {"pieces": (2, 4)}],
+    corridor=lambda n: "#o#" + "\n#.#" * (2 * n - 1),
     symmetries=[np.asarray],  # the L has no mirror image
 )

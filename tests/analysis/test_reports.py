@@ -18,7 +18,7 @@ def analyze(capsys, tmp_path):
     def call(name, *arguments):
         main(["analyze", name, *map(str, arguments), "--json", "--out", str(tmp_path / "out")])
         results = json.loads(capsys.readouterr().out)
-        assert results == json.loads((tmp_path / "out" / "results.json").read_text())
+        assert results == json.loads((tmp_path / "out" / f"{name}.json").read_text())
         assert Image.open(tmp_path / "out" / f"{name}.png").width > 500
         return results
 

@@ -56,7 +56,7 @@ def test_wilson_interval_matches_newcombes_examples():
 
 def test_the_wrong_game_or_observation_is_refused():
     agent = untrained()
-    with pytest.raises(ValueError, match="plays sokoban, not rush-hour"):
+    with pytest.raises(ValueError, match="rush-hour levels, not sokoban"):
         evaluate(agent, rush_hour.load("test"))
     for env_id, obs_type in (
         ("Sokoban", "rgb"),

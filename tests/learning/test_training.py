@@ -45,10 +45,10 @@ def test_impala_learns(tmp_path):
 
 
 def test_imitation_learns_and_impala_starts_from_it(tmp_path):
-    shared = {"env": "GridPlan/Tetris-Easy-v0", "channels": 16, "held_out": 200, "network": "drc"}
+    shared = {"env": "GridPlan/Tetris-Easy-v0", "channels": 16, "held_out": 200}
     first = tiny_run(tmp_path / "a", "tetris-imitation", num_envs=16, total_steps=8000, **shared)
     assert first.metrics["eval_success"] > 0.5
-    second = tiny_run(tmp_path / "b", init=str(first.folder), total_steps=32, **shared)
+    second = train("tetris-easy", out=tmp_path / "b", init=str(first.folder), total_steps=1)
     assert second.metrics["eval_success"] > 0.5
     with pytest.raises(ValueError, match="do not fit"):
         tiny_run(tmp_path / "c", init=str(first.folder))

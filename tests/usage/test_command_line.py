@@ -2,6 +2,7 @@ import json
 import os
 import sys
 
+import gymnasium as gym
 import pytest
 from PIL import Image
 from random_levels import GAMES
@@ -40,6 +41,9 @@ def test_train_evaluate_and_plot(call):
     assert (
         json.loads(call("train tetris-easy --out a --total-steps 64 --json", *FLAGS))["steps"] == 64
     )
+    for flags, steps in ("--total-steps 128", 128), ("--total-steps 100000 --max-minutes 0", 160):
+        resumed = call(f"train tetris-easy --out a --resume {flags} --json")
+        assert json.loads(resumed)["steps"] == steps  # the second flag repeats the recipe's value
     result = json.loads(call("evaluate a --first 5 --thinking-steps 2 --gif a.gif --json"))
     assert result["interval"][0] <= result["success_rate"] <= result["interval"][1]
     assert result["levels"] == 5
@@ -78,6 +82,13 @@ def test_a_mistake_gets_one_line(line, message, call, capsys, tmp_path):
     assert stop.value.code == 2
     assert message in complaint
     assert (tmp_path / "taken.txt").read_text() == "mine"
+
+
+def test_folders_named_like_the_default_sets_are_no_obstacle(call, tmp_path):
+    for name in "train", "test":
+        (tmp_path / name).mkdir()
+    assert "success_rate" in call("evaluate drc-tetris --first 1")
+    assert len(gym.make("GridPlan/Tetris-v0").unwrapped.levels) == 50_000
 
 
 def test_help_and_environments_load_neither_torch_nor_pygame():
