@@ -20,7 +20,7 @@ from .strips import ground
 HeuristicChoice = str | Callable[[Bytes], Any] | None
 
 RELAXATIONS = ("hmax", "hadd", "hff")
-DEFAULT_BATCH = 16
+DEFAULT_BATCH = 32
 
 
 def heuristic_names(game: Game) -> list[str]:

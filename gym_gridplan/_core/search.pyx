@@ -75,6 +75,8 @@ cdef class Search:
     cdef double deadline, next_poll, node_limit
     cdef object stopped
     cdef size_t goal, scored
+    cdef float lowest           # estimate so far
+    cdef long long lowest_at    # the expansions before it was seen
     cdef readonly long long expanded
 
     def __cinit__(
@@ -83,7 +85,7 @@ cdef class Search:
     ):
         self.space, self.heuristic, self.greedy = heuristic.space, heuristic, greedy
         self.table = NodeTable(self.space.words, memory_limit)
-        self.node_limit, self.stopped = node_limit, stopped
+        self.node_limit, self.stopped, self.lowest = node_limit, stopped, INFINITY
         self.deadline, self.next_poll = monotonic() + time_limit, monotonic() + POLL_SECONDS
 
     def run(self):
@@ -132,10 +134,14 @@ cdef class Search:
                 return OUT_OF_MEMORY
             for node in range(self.scored, count):
                 self.enqueue(node)
+                if self.table.estimates[node] < self.lowest:
+                    self.lowest, self.lowest_at = self.table.estimates[node], self.expanded
             self.scored = count
         if self.table.open_count == 0:
             return UNSOLVABLE
-        while self.table.open_count and self.table.count < count + self.heuristic.batch:
+        # A batch wastes expansions while the estimates fall, so it grows only on a plateau.
+        count += min(self.heuristic.batch, 1 + (self.expanded - self.lowest_at) // 4)
+        while self.table.open_count and self.table.count < count:
             node = <uint32_t>self.table.pop()
             outcome = self.visit(node if self.greedy else <uint32_t>~node)
             if outcome != RUNNING:

@@ -151,7 +151,7 @@ cdef class BoardHeuristic(Heuristic):
 
 
 cdef class FunctionHeuristic(BoardHeuristic):
-    """Calls `function(boards)`, which returns float32 values, on about `batch` boards at once."""
+    """Calls `function(boards)`, which returns float32 values, on up to about `batch` boards."""
 
     cdef object function
 

@@ -49,8 +49,6 @@ class SLCSRN(nn.Module):
         unfolded: give each iteration its own weights.
     """
 
-    batch_size = 16  # nodes that the search gathers for one call
-
     def __init__(
         self,
         game: str,

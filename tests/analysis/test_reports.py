@@ -107,8 +107,8 @@ def test_an_analysis_that_does_not_apply_says_so(name):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_corridors(game, analyze):
-    assert analyze("corridors", "hmax", "--game", game, "--longest", 6)["in_order"] == 1
-    assert analysis.corridors("blind", game, longest=4).results["in_order"] == 0
+    assert analyze("corridors", "blind", "--game", game, "--longest", 4)["in_order"] == 0
+    assert analysis.corridors(None, game, longest=6).results["in_order"] == 1
 
 
 def test_comparing_heuristics(capsys, tmp_path):
