@@ -172,11 +172,13 @@ def test_bad_keywords_are_refused(options):
 def test_gymnasium_wrappers():
     envs = wrappers.RecordEpisodeStatistics(gym.make_vec(ID, 2, max_episode_steps=3, noop=True))
     envs = wrappers.NormalizeObservation(wrappers.FlattenObservation(envs))
-    envs = wrappers.DictInfoToList(wrappers.NormalizeReward(envs))
+    envs = wrappers.NormalizeReward(envs)
     envs.reset(seed=0)
     obs, *_, infos = [envs.step([4, 4]) for _ in range(3)][-1]
     assert obs.shape == (2, 7 * 7 * 7)
-    assert (infos[1]["episode"]["l"], infos[1]["episode"]["r"]) == (3, pytest.approx(-0.3))
+    assert (infos["episode"]["l"][1], infos["episode"]["r"][1]) == (3, pytest.approx(-0.3))
+    _, infos = wrappers.DictInfoToList(gym.make_vec(ID, 2)).reset(options={"level": 5})
+    assert infos[1] == {"level_id": 5, "is_success": False}
 
 
 @pytest.mark.parametrize("context", multiprocessing.get_all_start_methods()[:2])
