@@ -388,22 +388,6 @@ cdef class Batch:
             moved |= surplus[cell]
         if moved:
             return "its walls, goals or objects are not those of its level in this environment"
-        if self.objects and not self.numbers_objects(cells, record + sizeof(Clock) + size):
+        if self.objects and not self.game.numbers_objects(cells, record + sizeof(Clock) + size):
             return "its object numbers do not match its board"
         return NULL
-
-    cdef bint numbers_objects(self, const uint8_t* cells, const char* given) noexcept nogil:
-        """Is `given` a renumbering of the board's objects?"""
-        cdef uint16_t objects[MAX_CELLS]
-        cdef uint16_t owner[MAX_CELLS + 1]
-        cdef uint16_t number
-        cdef int cell, count = self.game.label(cells, objects)
-        memset(owner, 0, 2 * (count + 1))
-        for cell in range(self.game.size):
-            memcpy(&number, given + 2 * cell, 2)
-            if number > count or (number == 0) != (objects[cell] == 0):
-                return False
-            if owner[number] not in (0, objects[cell]):
-                return False
-            owner[number] = objects[cell]
-        return True

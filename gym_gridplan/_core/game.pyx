@@ -1,6 +1,6 @@
 """The interface that every game's rules implement; game.pxd documents it."""
 cimport numpy as cnp
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from .arrays cimport allocate, pointer
 
@@ -60,6 +60,22 @@ cdef class Game:
         if reason != NULL:
             raise ValueError(reason.decode("ascii"))
         return cells
+
+    cdef bint numbers_objects(self, const uint8_t* cells, const char* given) noexcept nogil:
+        """Is `given` a renumbering of the board's objects?"""
+        cdef uint16_t objects[MAX_CELLS]
+        cdef uint16_t owner[MAX_CELLS + 1]
+        cdef uint16_t number
+        cdef int cell, count = self.label(cells, objects)
+        memset(owner, 0, 2 * (count + 1))
+        for cell in range(self.size):
+            memcpy(&number, given + 2 * cell, 2)
+            if number > count or (number == 0) != (objects[cell] == 0):
+                return False
+            if owner[number] not in (0, objects[cell]):
+                return False
+            owner[number] = objects[cell]
+        return True
 
     def first_flaw(self, boards):
         """The (index, row, reason) of the first invalid board, or None."""

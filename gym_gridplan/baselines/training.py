@@ -49,7 +49,7 @@ def train(config: Training | str, *, progress: bool | None = None, **changes: An
     config = _settle(config, changes)
     device = devices.choose_device(config.device)
     folder = Path(config.out or "") if config.resume else runs.new_folder(config)
-    with devices.process_group(device):
+    with devices.process_group(device), _plain_memory_errors():
         torch.manual_seed(config.seed)
         run = _Run(config, LEARNERS[type(config)](config, device), folder)
         with _deferred_signals() as signalled:
@@ -179,6 +179,14 @@ class _Run:
         clock = {"step": self.step, "seconds": self.seconds(), "counters": learner.counters}
         checkpoints.save(self.folder / checkpoints.LATEST, tensors, learner.description() | clock)
         self.saved_at = time.monotonic()
+
+
+@contextlib.contextmanager
+def _plain_memory_errors() -> Iterator[None]:
+    try:
+        yield
+    except torch.OutOfMemoryError as error:
+        raise MemoryError("the device is out of memory; try fewer environments") from error
 
 
 @contextlib.contextmanager
