@@ -79,7 +79,7 @@ def games() -> Rows:
 
 def sprites() -> Rows:
     """a Sokoban step at 8 pixels a tile over a copy of its frames"""
-    for count in 16, 256, 4096:
+    for count in 256, 4096:
         envs = gym.make_vec(IDS[0], count, obs_type="rgb", tile_size=8)
         copy = seconds(envs.reset(seed=0)[0].copy)
         yield {"environments": count, "ratio": step_seconds(envs, steps=121) / copy}

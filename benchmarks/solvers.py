@@ -4,6 +4,7 @@ Fast Downward needs `pip install --no-deps up-fast-downward`.
 """
 
 import csv
+import functools
 import gzip
 import importlib.metadata
 import os
@@ -133,7 +134,7 @@ def fast_downward() -> Rows:
 
 
 def hff() -> Rows:
-    """evaluations a second; ours counts one for each expansion of a whole greedy search"""
+    """evaluations a second; both without grounding, and ours with the rest of a search"""
     from pyperplan import grounding
     from pyperplan.heuristics.relaxation import hFFHeuristic
     from pyperplan.pddl.parser import Parser
@@ -147,8 +148,9 @@ def hff() -> Rows:
         task = grounding.ground(problem)
         heuristic, node = hFFHeuristic(task), make_root_node(task.initial_state)
         theirs = 1 / seconds(lambda h=heuristic, node=node: h(node))
-        solution = solve(level, heuristic="hff", time_limit=1)
-        ours = solution.expanded / solution.seconds
+        search = functools.partial(solve, level, heuristic="hff", node_limit=50_000)
+        grounding_seconds = seconds(functools.partial(search, node_limit=0))
+        ours = search().evaluated / (seconds(search) - grounding_seconds)
         yield {"game": level.game.name, "ours": ours, "pyperplan": theirs, "ratio": ours / theirs}
 
 

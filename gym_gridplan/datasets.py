@@ -5,13 +5,12 @@ import hashlib
 import tempfile
 import zipfile
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from .files import data_folder
 from .sources import LevelError
-
-Files = list[tuple[str, bytes]]
 
 
 @dataclass(frozen=True)
@@ -23,16 +22,22 @@ class Dataset:
     sha256: str  # of the unpacked files, joined in name order
     folder: str = ""
 
-    def files(self) -> Files:
-        """The name and the content of each file."""
+    def files(self) -> Iterator[tuple[str, bytes]]:
+        """The name and the content of each file, one at a time."""
+        return self._read(self.fetch())
+
+    def fetch(self) -> Path:
+        """Where the verified set is, after a download if need be."""
         download = data_folder() / self.filename
         unpacked = download.with_suffix("") / self.folder
         for path in unpacked, download:
             if path.exists():
-                return self._verified(path, str(path))
-        return self._download(download)
+                self._verify(path, str(path))
+                return path
+        self._download(download)
+        return download
 
-    def _download(self, target: Path) -> Files:
+    def _download(self, target: Path) -> None:
         import pooch
 
         try:
@@ -40,7 +45,7 @@ class Dataset:
             with tempfile.TemporaryDirectory(prefix=".", dir=target.parent) as scratch:
                 partial = Path(scratch, target.name)
                 pooch.HTTPDownloader(progressbar=True, timeout=30)(self.url, str(partial), None)
-                files = self._verified(partial, f"The download from {self.url}")
+                self._verify(partial, f"The download from {self.url}")
                 partial.replace(target)
         except OSError as error:
             raise OSError(
@@ -48,31 +53,32 @@ class Dataset:
                 f"save it as {target}, or unpack it to {target.with_suffix('')}. "
                 "GYM_GRIDPLAN_DATA chooses another folder."
             ) from error
-        return files
 
-    def _verified(self, path: Path, described: str) -> Files:
-        try:
-            files = self._read(path)
-        except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError):
-            files = []
+    def _verify(self, path: Path, described: str) -> None:
         digest = hashlib.sha256()
-        for _, content in files:
-            digest.update(content.replace(b"\r\n", b"\n"))  # as git on Windows checks them out
-        if digest.hexdigest() != self.sha256:
+        try:
+            for _, content in self._read(path):
+                digest.update(content.replace(b"\r\n", b"\n"))  # as git on Windows checks them out
+            if path.suffix == ".zip":  # the other sets in it must be whole too
+                with zipfile.ZipFile(path) as archive:
+                    is_whole = archive.testzip() is None
+            else:
+                is_whole = True
+        except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError):
+            is_whole = False
+        if not is_whole or digest.hexdigest() != self.sha256:
             raise LevelError(
                 f"{described} is damaged, or is not the published set: its SHA-256 differs. "
                 "Download it again; to read other levels, load them by their path."
             )
-        return files
 
-    def _read(self, path: Path) -> Files:
+    def _read(self, path: Path) -> Iterator[tuple[str, bytes]]:
         if path.is_dir():
-            return [(str(file), file.read_bytes()) for file in sorted(path.glob("[!.]*.txt"))]
-        if path.suffix == ".zip":
+            yield from ((str(file), file.read_bytes()) for file in sorted(path.glob("[!.]*.txt")))
+        elif path.suffix == ".zip":
             with zipfile.ZipFile(path) as archive:
-                if archive.testzip():
-                    raise zipfile.BadZipFile
                 names = sorted(name for name in archive.namelist() if f"/{self.folder}/" in name)
-                return [(name, archive.read(name)) for name in names if name.endswith(".txt")]
-        content = path.read_bytes()
-        return [(path.name, gzip.decompress(content) if path.suffix == ".gz" else content)]
+                yield from ((name, archive.read(name)) for name in names if name.endswith(".txt"))
+        else:
+            content = path.read_bytes()
+            yield path.name, gzip.decompress(content) if path.suffix == ".gz" else content

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gzip
+import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -101,22 +102,32 @@ class LevelSet:
     @classmethod
     def join(cls, parts: Iterable[Level | LevelSet]) -> LevelSet:
         """One set, on a board that is large enough for all."""
-        sets = [
-            cls(part.game, part.board[None], [part.title]) if isinstance(part, Level) else part
-            for part in parts
-        ]
-        if not all(isinstance(part, LevelSet) for part in sets):
-            raise TypeError("only levels and level sets can be joined")
-        if len({part.game for part in sets}) != 1:
-            raise ValueError("a level set needs levels, all of one game")
-        if len(sets) == 1:
-            return sets[0]
-        height, width = np.max([part.board_size for part in sets], axis=0)
+        sets = map(_as_set, parts)
+        head = list(itertools.islice(sets, 2))
+        if not head:
+            raise ValueError("a level set needs levels")
+        if len(head) == 1:
+            return head[0]
+        # Parts are let go of one by one, so that a large set is never in memory twice.
+        cells: list[tuple[tuple[int, int], bytearray]] = []
+        titles, ratings, counts, total = [], [], [], 0
+        for size, run in itertools.groupby(itertools.chain(head, sets), lambda s: s.board_size):
+            cells.append((size, bytearray()))
+            for part in run:
+                if part.game is not head[0].game:
+                    raise ValueError("a level set needs levels that are all of one game")
+                check_total(total := total + len(part), *size)
+                cells[-1][1].extend(part.boards.data)
+                titles.append(part._titles)
+                ratings.append(part.ratings)
+                counts.append(len(part))
+        stacks = [np.frombuffer(run, np.uint8).reshape(-1, *size) for size, run in cells]
+        height, width = np.max([size for size, _ in cells], axis=0)
         return cls(
-            sets[0].game,
-            _pad([part.boards for part in sets], height, width),
-            _join_column([part._titles for part in sets], sets, b""),
-            _join_column([part.ratings for part in sets], sets, np.int16(-1)),
+            head[0].game,
+            stacks[0] if len(stacks) == 1 else _pad(stacks, height, width),
+            _join_column(titles, counts, b""),
+            _join_column(ratings, counts, np.int16(-1)),
             check=False,
         )
 
@@ -210,6 +221,14 @@ def check_total(count: int, height: int, width: int) -> None:
         )
 
 
+def _as_set(part: Level | LevelSet) -> LevelSet:
+    if isinstance(part, Level):
+        return LevelSet(part.game, part.board[None], [part.title])
+    if not isinstance(part, LevelSet):
+        raise TypeError("only levels and level sets can be joined")
+    return part
+
+
 def _check_boards(game: Game, boards: Bytes) -> None:
     if boards.dtype != np.uint8 or boards.ndim != 3:
         raise ValueError("boards must be a uint8 array of shape (levels, height, width)")
@@ -228,12 +247,12 @@ def _pad(stacks: list[Bytes], height: int, width: int) -> Bytes:
     return boards
 
 
-def _join_column(columns: list[Any], sets: list[LevelSet], blank: Any) -> Any:
+def _join_column(columns: list[Any], counts: list[int], blank: Any) -> Any:
     if all(column is None for column in columns):
         return None
     return np.concatenate(
         [
-            np.full(len(part), blank) if column is None else column
-            for column, part in zip(columns, sets, strict=True)
+            np.full(count, blank) if column is None else column
+            for column, count in zip(columns, counts, strict=True)
         ]
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import gzip
 import io
+import itertools
 import os
 import re
 import zlib
@@ -134,19 +135,19 @@ def _read_at_most(file: io.BufferedIOBase, limit: int) -> bytes:
 def _read_all(
     game: Game, name: str, files: Iterable[tuple[str, bytes]], skip: bool, options: dict[str, Any]
 ) -> LevelSet:
-    parts: list[LevelSet] = []
-    for file, content in files:
-        if file.lower().removesuffix(".gz").endswith(".npz"):
-            try:
-                parts.append(LevelSet(game, **packs.from_bytes(game.name, content)))
-            except ValueError as error:
-                raise LevelError(f"{file}: {error}") from None
-        else:
-            parts += game.read(Source(game, file, content, skip, options))
-    return _join(name, parts)
+    def read(file: str, content: bytes) -> list[LevelSet]:
+        if not file.lower().removesuffix(".gz").endswith(".npz"):
+            return game.read(Source(game, file, content, skip, options))
+        try:
+            return [LevelSet(game, **packs.from_bytes(game.name, content))]
+        except ValueError as error:
+            raise LevelError(f"{file}: {error}") from None
+
+    return _join(name, (part for file in files for part in read(*file)))
 
 
-def _join(name: str, parts: list[LevelSet]) -> LevelSet:
-    if not parts:
+def _join(name: str, parts: Iterable[LevelSet]) -> LevelSet:
+    parts = iter(parts)
+    if (first := next(parts, None)) is None:
         raise LevelError(f"{name}: found no levels")
-    return LevelSet.join(parts)
+    return LevelSet.join(itertools.chain([first], parts))

@@ -32,6 +32,7 @@ class Solution:
     expanded: int
     seconds: float = field(compare=False)
     limit: str | None = None  # which one was reached: "time", "nodes" or "memory"
+    evaluated: int = 0  # positions that the heuristic scored
 
 
 @dataclass(frozen=True)
@@ -66,13 +67,14 @@ class Request:
         )
         outcome = Outcome(search.run())
         seconds = time.perf_counter() - started
+        effort = search.expanded, seconds, _LIMIT_NAMES.get(outcome), search.scored
         if outcome == Outcome.SOLVED:
             actions, cost = search.plan()
             optimal = self.algorithm == "astar" and heuristic.admissible
-            return Solution("solved", actions, cost, optimal, search.expanded, seconds)
+            return Solution("solved", actions, cost, optimal, *effort)
         if outcome == Outcome.UNSOLVABLE:
-            return Solution("unsolvable", [], None, False, search.expanded, seconds)
-        return Solution("limit", [], None, False, search.expanded, seconds, _LIMIT_NAMES[outcome])
+            return Solution("unsolvable", [], None, False, *effort)
+        return Solution("limit", [], None, False, *effort)
 
 
 def _or_infinite(limit: float | None) -> float:

@@ -11,6 +11,7 @@ cdef class Space:
     cdef uint64_t* successors   # `expand` fills these three
     cdef int* costs
     cdef int* labels            # whatever `actions` needs to spell the move out
+    cdef int arrival            # the label that led to the key being expanded; -1 if unknown
     cdef list memory
 
     cdef int reserve(self, int words, int branching) except -1

@@ -25,6 +25,7 @@ class Heuristic:
 
 class Search:
     expanded: int
+    scored: int
     def __new__(
         cls,
         heuristic: Heuristic,

@@ -24,7 +24,7 @@ cdef double POLL_SECONDS = 0.02
 
 cdef class Space:
     def __cinit__(self, Game game not None, *args, **kwargs):
-        self.game, self.memory = game, []
+        self.game, self.arrival, self.memory = game, -1, []
 
     cdef int reserve(self, int words, int branching) except -1:
         self.words = words
@@ -74,7 +74,8 @@ cdef class Search:
     cdef bint greedy
     cdef double deadline, next_poll, node_limit
     cdef object stopped
-    cdef size_t goal, scored
+    cdef size_t goal
+    cdef readonly size_t scored
     cdef float lowest           # estimate so far
     cdef long long lowest_at    # the expansions before it was seen
     cdef readonly long long expanded
@@ -92,7 +93,7 @@ cdef class Search:
         cdef int outcome = RUNNING
         if not self.table.make_room(1):
             return OUT_OF_MEMORY
-        self.table.nodes[self.table.find_or_add(self.space.start)] = Node(0, 0, 0, False)
+        self.table.nodes[self.table.find_or_add(self.space.start)] = Node(0, 0, -1, False)
         with nogil:
             while outcome == RUNNING:
                 outcome = self.advance()
@@ -163,7 +164,9 @@ cdef class Search:
             return OUT_OF_TIME
         self.table.nodes[node].closed = True
         self.expanded += 1
+        self.space.arrival = self.table.nodes[node].label
         count = self.space.expand(self.table.keys + node * words)
+        self.space.arrival = -1
         if not self.table.make_room(count):
             return OUT_OF_MEMORY
         for index in range(count):

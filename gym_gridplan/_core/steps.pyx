@@ -46,11 +46,19 @@ cdef class StepSpace(Space):
         cdef Change change
         cdef const uint64_t* source
         cdef uint64_t* target
-        cdef int index, word, action, label, count = 0, words = self.words
+        cdef int index, word, action, label, count = 0, words = self.words, just_slid = -1
         parent.cells = <uint8_t*>key
         self.game.begin(&parent)
+        if self.slides and self.arrival >= 0:
+            # Wherever the last piece could slide now, it could have gone in one move.
+            action = self.arrival % REPEAT
+            for index in range(self.arrival // REPEAT + 1):
+                action = follow(self.game, action)
+            just_slid = action >> 2
         for index in range(self.game.moves(&parent, self.legal)):
             action = label = self.legal[index]
+            if action >> 2 == just_slid:
+                continue
             source, child = key, parent
             while True:
                 target = self.successors + <size_t>count * words

@@ -15,6 +15,7 @@ from torch.nn import functional
 
 _POINTS = (0, 1, -1, 2, -2, 0.5, -0.5)  # with infinity; more would cost float32 its accuracy
 _LEAST_CELLS = 256  # in a batch; for fewer, changing the kernel's basis is not repaid
+_MOST_CELLS = 4096  # at a time, so that the intermediate results stay in the cache
 
 
 class Basis(NamedTuple):
@@ -44,7 +45,11 @@ class Kernel(NamedTuple):
     def apply(self, x: Tensor, bias: Tensor | None = None) -> Tensor:
         if self.basis is None:
             return _direct(x, self.weight, None if bias is None else bias.to(x.dtype))
-        y = _winograd(x, self.weight, self.basis)
+        boards = max(1, _MOST_CELLS // x[0, ..., 0].numel())
+        if len(x) < 2 * boards:
+            y = _winograd(x, self.weight, self.basis)
+        else:
+            y = torch.cat([_winograd(part, self.weight, self.basis) for part in x.split(boards)])
         return y if bias is None else y + bias
 
 

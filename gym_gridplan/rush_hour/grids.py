@@ -1,13 +1,14 @@
 """Rush Hour boards as letters: a grid, or all rows on one line."""
 
+import itertools
 import math
 import re
 import string
 
 import numpy as np
+from numpy.typing import NDArray
 
-from .._core.game import MARK, PART, WALL
-from .._core.rush_hour import RED_CAR
+from .._core.game import MARK, PART
 from .._core.rush_hour_letters import read_grids
 from ..game import Bytes, get_game
 from ..levels import LevelSet
@@ -25,21 +26,25 @@ _EXIT = re.compile(r"exit column:? ([0-9]{1,3})", re.IGNORECASE)
 def to_text(board: Bytes) -> str:
     """Fogleman's letters. An exit that is not at the right edge is named on a last line."""
     objects = get_game("rush-hour").rules(board.shape).objects(board)
-    letters = np.where(board & PART == WALL, "x", ".")
-    turn = 0
+    numbers, names = objects.tolist(), itertools.cycle(_OTHER_CARS)
+    letters = {objects.item((board & PART).argmax()): "A"}  # the red car's parts are the highest
     for number in range(1, objects.max() + 1):
-        rows, cols = np.nonzero(objects == number)
-        if board[rows[0], cols[0]] & PART >= RED_CAR:
-            letters[rows, cols] = "A"
-            continue
-        near = letters[max(0, rows[0] - 1) : rows[-1] + 2, max(0, cols[0] - 1) : cols[-1] + 2]
-        while _OTHER_CARS[turn % len(_OTHER_CARS)] in near:
-            turn += 1
-        letters[rows, cols] = _OTHER_CARS[turn % len(_OTHER_CARS)]
-        turn += 1
-    lines = ["".join(row) for row in letters]
+        near = _letters_near(objects, number, letters) if number > len(_OTHER_CARS) else ()
+        if number not in letters:
+            letters[number] = next(name for name in names if name not in near)
+    lines = [
+        "".join(letters.get(car, "." if part else "x") for car, part in zip(*row, strict=True))
+        for row in zip(numbers, (board & PART).tolist(), strict=True)
+    ]
     exit_column = int(np.nonzero(board & MARK)[1][0]) + 1
     return "\n".join(lines + [f"exit column {exit_column}"] * (exit_column < board.shape[1]))
+
+
+def _letters_near(objects: NDArray[np.uint16], car: int, letters: dict[int, str]) -> set[str]:
+    """Once the alphabet repeats, neighbours must still differ."""
+    rows, cols = np.nonzero(objects == car)
+    near = objects[max(0, rows[0] - 1) : rows[-1] + 2, max(0, cols[0] - 1) : cols[-1] + 2]
+    return {letters[other] for other in near.ravel().tolist() if other in letters}
 
 
 def read(source: Source) -> list[LevelSet]:
