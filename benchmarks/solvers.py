@@ -154,5 +154,21 @@ def hff() -> Rows:
         yield {"game": level.game.name, "ours": ours, "pyperplan": theirs, "ratio": ours / theirs}
 
 
+def heuristics() -> Rows:
+    """greedy search, 30 s each, on problems that the learned heuristics did not train on"""
+    from gym_gridplan.analysis import compare_heuristics
+    from gym_gridplan.baselines import load_heuristic
+
+    small = tetris.generate(25, seed=11, board_size=4, pieces=(3, 6))
+    cars = rush_hour.load(DATA / "rush-hour" / "paper50.txt")
+    for levels in cars, small + tetris.load("test")[:25]:
+        named = {name: name for name in ("blind", "hmax", "hadd", "hff")}
+        report = compare_heuristics(
+            levels, named | {"slcsrn": load_heuristic(f"slcsrn-{levels.game.name}")}
+        )
+        for row in report.results["heuristics"]:
+            yield {"game": levels.game.name} | {k: v for k, v in row.items() if "common" not in k}
+
+
 if __name__ == "__main__":
-    report(loading, generating, boxoban, microban, cars, ipc, fast_downward, hff)
+    report(loading, generating, boxoban, microban, cars, ipc, fast_downward, hff, heuristics)

@@ -3,6 +3,7 @@
 import io
 import math
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -40,8 +41,16 @@ def to_png(frame: Bytes) -> bytes:
     return buffer.getvalue()
 
 
+def check_gif_path(path: StrPath) -> None:
+    """So that a slip of the hand cannot replace a level file with a picture."""
+    checks.require("PIL")
+    if Path(path).suffix.lower() != ".gif":
+        raise ValueError(f"the name of a GIF must end in .gif, not {path}")
+
+
 def save_gif(path: StrPath, frames: Iterable[Bytes | Level], fps: float = 8) -> None:
     """Save RGB frames, or positions such as `level.replay(actions)`, as a looping GIF."""
+    check_gif_path(path)
     images: Sequence[Any] = [
         _image(frame.picture() if isinstance(frame, Level) else frame).quantize(128)
         for frame in frames

@@ -18,6 +18,7 @@ from .files import StrPath, write_atomically
 from .game import Bytes, Game, Rules
 
 MAX_TOTAL_CELLS = 1 << 30
+_OTHER_FORMATS = (".csv", ".gif", ".json", ".pddl", ".png", ".slc")  # never written as plain grids
 MAX_TITLE = 200
 
 
@@ -162,6 +163,10 @@ class LevelSet:
         """Write a level pack (`.npz`), a format that the suffix names, or text (`.gz` too)."""
         name = Path(path).name.lower()
         suffix = Path(name.removesuffix(".gz")).suffix
+        if suffix in _OTHER_FORMATS and suffix not in self.game.writers:
+            raise ValueError(
+                f"{self.game.name} levels cannot be written as {suffix}; use .txt or .npz"
+            )
         if suffix == ".npz":
             content = packs.to_bytes(self.game.name, self.columns())
         else:

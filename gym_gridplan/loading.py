@@ -31,7 +31,7 @@ def parse(game: Game, text: str, skip_invalid: bool = False, **options: Any) -> 
         raise TypeError(f"parse takes text, not {type(text).__name__}; load takes a path")
     if len(text) > MAX_FILE_BYTES:
         raise LevelError(f"the text is longer than the limit of {MAX_FILE_BYTES:,} characters")
-    return _join("<text>", game.read(Source(game, "<text>", text, skip_invalid, options)))
+    return _join(game, "<text>", game.read(Source(game, "<text>", text, skip_invalid, options)))
 
 
 def load(game: Game, source: LevelSource, skip_invalid: bool = False, **options: Any) -> LevelSet:
@@ -143,11 +143,11 @@ def _read_all(
         except ValueError as error:
             raise LevelError(f"{file}: {error}") from None
 
-    return _join(name, (part for file in files for part in read(*file)))
+    return _join(game, name, (part for file in files for part in read(*file)))
 
 
-def _join(name: str, parts: Iterable[LevelSet]) -> LevelSet:
+def _join(game: Game, name: str, parts: Iterable[LevelSet]) -> LevelSet:
     parts = iter(parts)
     if (first := next(parts, None)) is None:
-        raise LevelError(f"{name}: found no levels")
+        raise LevelError(f"{name}: found no {game.name} levels")
     return LevelSet.join(itertools.chain([first], parts))

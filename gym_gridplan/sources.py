@@ -15,6 +15,7 @@ from .game import Bytes, Game
 from .levels import LevelSet, check_total
 
 MAX_LINE = 1 << 20
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]  # the first that fits is taken
 
 
 class LevelError(ValueError):
@@ -46,13 +47,11 @@ class Source:
         else:
             import charset_normalizer
 
-            # Boards are mostly punctuation, which the default threshold takes for noise.
-            decoded = charset_normalizer.from_bytes(
-                self.content,
-                threshold=math.inf,
-                cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"],
-            ).best()
-            text = str(decoded)
+            # Boards are mostly punctuation, which the library's scores take for noise.
+            readings = charset_normalizer.from_bytes(
+                self.content, threshold=math.inf, cp_isolation=_ENCODINGS
+            )
+            text = str(min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding)))
         # Pasted and joined files bring no-break spaces and stray byte-order marks.
         return text.replace("\xa0", " ").replace("\ufeff", "")
 

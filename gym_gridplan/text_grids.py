@@ -1,5 +1,6 @@
 """Finds rectangular grids of characters among titles and notes."""
 
+import itertools
 import re
 from collections.abc import Callable, Iterator
 
@@ -21,14 +22,15 @@ def find_grids(
     """
     title = ""
     rows: Rows = []
-    for number, line in enumerate([*source.lines, ""], 1):
-        text = line.strip()
+    texts = [*(line.strip() for line in source.lines), "", ""]
+    for number, (text, below) in enumerate(itertools.pairwise(texts), 1):
         row = text.partition(" ;")[0].rstrip()
-        if not text.startswith(";") and (also_row(row) or _is_row(row, cell, rows)):
+        if not text.startswith(";") and (also_row(row) or _is_row(row, cell, rows, below)):
             rows.append((number, row))
             continue
         follows_grid = bool(rows)
-        if len(rows) > 1 or (rows and (also_row(rows[0][1]) or "." in rows[0][1].strip("."))):
+        # A lone row may have been cut off by a stray blank line, so the reader must see it.
+        if len(rows) > 1 or (rows and (also_row(rows[0][1]) or _looks_drawn(rows[0][1]))):
             yield title, rows
             title = ""
         elif rows and re.search(r"\w", rows[0][1]):  # a lone line such as "EASY"
@@ -38,12 +40,22 @@ def find_grids(
             title = text.removeprefix(";").strip()
 
 
-def _is_row(line: str, cell: str, above: Rows) -> bool:
+def _looks_drawn(line: str) -> bool:
+    """Words seldom have two doubled characters, or a dot within."""
+    if " " in (line := _compact(line)) or len(line) < 4:
+        return False
+    return "." in line.strip(".") or len(re.findall(r"(?=([\w.])\1)", line)) >= 2
+
+
+def _is_row(line: str, cell: str, above: Rows, below: str) -> bool:
     compact = _compact(line)
     if not compact:
         return False
     strays = len(re.sub(cell, "", compact))
     if strays == 0:
+        return True
+    neighbours = [below, *(text for _, text in above[-1:])]
+    if len(line) in map(len, neighbours) and _looks_drawn(line.replace(".", " ")):
         return True
     if re.search(r"[a-np-uwyz][a-z]{2}|[a-z]{2}[a-np-uwyz]|^#+ \w|^[A-Z]+ [0-9]+$", line):
         return False

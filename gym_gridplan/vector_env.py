@@ -121,6 +121,12 @@ class GridVectorEnv(BaseEnv, VectorEnv[Bytes, Any, Any]):
         self._restore(state, self.num_envs)
         return self._batch.observe()
 
+    def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
+        """As on Gymnasium's own vector environments, for the methods that only read."""
+        checks.one_of("a method to call", name, ("action_masks", "get_state", "render"))
+        results = getattr(self, name)(*args, **kwargs)
+        return (None,) * self.num_envs if results is None else tuple(results)
+
     def render(self) -> Any:
         frames = self._render_all()
         return None if frames is None else tuple(frames)

@@ -18,6 +18,8 @@ def plot_curves(
 ) -> Figure:
     """One panel for each column of the runs' logs, against "step" or "seconds"."""
     checks.one_of("against", against, ("step", "seconds"))
+    if not runs:
+        raise ValueError("name at least one run folder")
     logs = [read_metrics(run) for run in runs]
     logged = sorted({name for rows in logs for row in rows for name in row})
     usual = "eval_success", "eval_accuracy", "success", "loss"

@@ -17,7 +17,7 @@ class Training:
     out: Path | None = None
     """The run folder; it must be new or empty. The default is runs/RECIPE-DATE-TIME."""
     resume: bool = False
-    """Go on with the run in --out, under the settings that it was started with."""
+    """Go on with the run in --out, under its own settings; a longer --total-steps extends it."""
     env: str = "GridPlan/Sokoban-v0"
     """The environment id, which gives the game, the default levels and the step limit."""
     levels: str | None = None
@@ -112,6 +112,12 @@ class PolicyTraining(Training):
     unroll: int = 10
     discount: float = 0.97
     value_weight: float = 0.25
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        least, most = self.min_episode_steps, self.max_episode_steps
+        if least and most and least > most:
+            raise ValueError(f"max_episode_steps is {most}: lower min_episode_steps ({least}) too")
 
 
 @dataclass(frozen=True)

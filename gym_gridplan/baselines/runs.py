@@ -64,6 +64,8 @@ def resumed_settings(given: Config, changes: dict[str, Any]) -> Config:
 
 def read_metrics(folder: StrPath) -> list[dict[str, Any]]:
     """The logged rows. A last line that a crash cut short is left out."""
+    if not Path(folder, _METRICS).is_file():
+        raise FileNotFoundError(f"{folder} is not a run folder: it has no {_METRICS}")
     *whole, _ = Path(folder, _METRICS).read_text().split("\n")
     return [json.loads(line) for line in whole]
 

@@ -47,6 +47,8 @@ def choose(
 
 
 def select(levels: LevelSet, level: int | None, first: int | None) -> LevelSet:
+    if level is not None and first is not None:
+        raise ValueError("give either --level or --first")
     if level is not None:
         return levels[[checks.integer("--level", level, 0, len(levels) - 1)]]
     return levels if first is None else levels[: checks.integer("--first", first, 1)]

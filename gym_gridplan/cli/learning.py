@@ -8,7 +8,7 @@ from pathlib import Path
 from tyro.conf import Positional
 
 from .. import baselines, checks
-from ..images import save_gif
+from ..images import check_gif_path, save_gif
 from ..levels import Level, LevelSet
 from . import console
 
@@ -59,7 +59,10 @@ class Evaluate:
 
 def evaluate(arguments: Sequence[str]) -> None:
     options = console.parse(Evaluate, "evaluate", arguments)
-    checks.require(*["PIL"] * bool(options.gif), *["pygame"] * options.show)
+    if options.gif:
+        check_gif_path(options.gif)
+    if options.show:
+        checks.require("pygame")
     agent = baselines.load_agent(options.agent, options.device)
     levels = console.select(agent.load_levels(options.levels), options.level, options.first)
     thinking, limit = options.thinking_steps, options.max_steps

@@ -14,7 +14,7 @@ from .. import checks, loading
 from ..files import data_folder, write_atomically
 from ..game import GAME_NAMES, Game, GameName, get_game
 from ..heuristics import heuristic_names
-from ..images import save_gif
+from ..images import check_gif_path, save_gif
 from ..levels import LevelSet
 from ..solving import DEFAULT_MEMORY_MB, solve_all
 from ..strips import to_pddl
@@ -74,7 +74,10 @@ def named_heuristic(game: Game, name: str | None) -> Any:
 
 def solve(arguments: Sequence[str]) -> None:
     options = console.parse(Solve, "solve", arguments)
-    checks.require(*["PIL"] * bool(options.gif), *["pygame"] * options.show)
+    if options.gif:
+        check_gif_path(options.gif)
+    if options.show:
+        checks.require("pygame")
     levels = options.load()
     solutions = solve_all(
         levels,
@@ -123,7 +126,10 @@ class Generate:
 def generate(arguments: Sequence[str]) -> None:
     name, arguments = console.choose("generate", "GAME", GAME_NAMES, arguments)
     generator = get_game(name).module.generate
-    hints = typing.get_type_hints(generator)
+    hints = {
+        key: int | tuple[int, int] if hint == int | Sequence[int] else hint  # one number or two
+        for key, hint in typing.get_type_hints(generator).items()
+    }
     keywords = [
         (parameter.name, hints[parameter.name], field(default=parameter.default))
         for parameter in inspect.signature(generator).parameters.values()
@@ -174,6 +180,7 @@ class Export(Source):
     out: Path = Path("pddl")
     metric: str = "moves"
     overwrite: bool = False
+    """Write into an existing folder. Files of other names stay as they are."""
     json: bool = False
 
 

@@ -72,7 +72,8 @@ def _csv_size(source: Source, line: int) -> tuple[int, int]:
         return int(named[1]), int(named[1])
     raise source.error(
         line,
-        "a CSV does not state its board size: put it in the file's name (6x6), or pass csv_size",
+        "a CSV does not state the size of its square board: put it in the file's name (6x6), "
+        "or give csv_size to rush_hour.load",
     )
 
 

@@ -68,6 +68,8 @@ def _read_grid(source: Source, rows: Rows, title: str) -> LevelSet:
         given, placed = letters[row][col], _LETTERS[board.item(row, col)].upper()
         if given != placed:
             raise source.error(rows[row][0], f"column {col + 1}: {_explain(given, placed)}")
+    if not rules and (board <= FLOOR).all():
+        raise source.error(rows[0][0], "this board has no pieces; a blank line ends a board")
     mark_rows(board, rules[0] if rules else len(board) // 2)
     return source.level(board, [number for number, _ in rows], title)
 

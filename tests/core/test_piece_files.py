@@ -49,8 +49,30 @@ def test_car_lists(tmp_path, text):
     assert [str(level) for level in rush_hour.load(tmp_path)] == [GRID.replace("x", ".")]
 
 
+@pytest.mark.parametrize(
+    ("game", "text"),
+    [
+        (rush_hour, GRID.replace("\n...EEE", "\n\n...EEE")),
+        (rush_hour, f"......\n\n{GRID}"),
+        (rush_hour, f"{GRID}\n\n{GRID.replace('.', '0')}\n\n{GRID}"),
+        (rush_hour, f"bbccdd\n{GRID}"),
+        (tetris, f"0000\n{PIECES}"),
+        (tetris, f"{PIECES}\n\n....\n...."),
+    ],
+)
+def test_no_row_is_dropped_in_silence(game, text):
+    with pytest.raises(LevelError, match=r"line \d+"):
+        game.parse(text)
+
+
+@pytest.mark.parametrize("title", ["Puzzle", "Expert", "Lvl001", "Hmm...", "No. 11"])
+def test_titles_as_wide_as_the_board_stay_titles(title):
+    for gap in "\n", "\n\n":
+        assert [str(level) for level in rush_hour.parse(title + gap + GRID)] == [GRID]
+
+
 def test_a_csv_needs_a_size():
-    with pytest.raises(LevelError, match="does not state its board size"):
+    with pytest.raises(LevelError, match="does not state the size"):
         rush_hour.parse(CSV)
     assert rush_hour.parse(CSV, csv_size=9).board_size == (9, 9)
 

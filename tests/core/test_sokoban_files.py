@@ -124,3 +124,8 @@ def test_lurd():
             sokoban.from_lurd(text)
     with pytest.raises(ValueError, match=r"move 1 \(u\) is blocked"):
         sokoban.to_lurd(level, [0])
+
+
+def test_a_pasted_no_break_space_is_floor(tmp_path):
+    (tmp_path / "pasted.xsb").write_text("######\n#@\xa0$.#\n######", encoding="utf-8")
+    assert sokoban.load(tmp_path / "pasted.xsb") == sokoban.parse("######\n#@ $.#\n######")

@@ -204,3 +204,12 @@ def test_two_threads_step_their_own_batches():
     for thread in threads:
         thread.join()
     assert len({frames.tobytes() for frames in results}) == 1 < len(results)
+
+
+def test_call_reads_as_on_gymnasiums_vector_environments():
+    ours, theirs = (
+        gym.make_vec("GridPlan/Tetris-v0", 3, vectorization_mode=mode) for mode in (None, "sync")
+    )
+    for envs in ours, theirs:
+        envs.reset(seed=[4, 5, 6])
+    assert np.array_equal(ours.call("action_masks"), theirs.call("action_masks"))

@@ -91,6 +91,19 @@ def test_folders_named_like_the_default_sets_are_no_obstacle(call, tmp_path):
     assert len(gym.make("GridPlan/Tetris-v0").unwrapped.levels) == 50_000
 
 
+@pytest.mark.parametrize(
+    "line",
+    [f"train {name}" for name in ("speedrun", "tetris-imitation", "slcsrn-paper-tetris")]
+    + [f"generate {game}" for game in ("sokoban", "rush-hour", "tetris")]
+    + [f"analyze {name}" for name in ("thinking", "pacing", "plans", "interventions", "corridors")]
+    + ["evaluate", "plot", "compare", "solve", "play", "export", "download"],
+)
+def test_every_command_has_help(line, capsys):
+    with pytest.raises(SystemExit) as stop:
+        main([*line.split(), "--help"])
+    assert not stop.value.code and "usage:" in capsys.readouterr().out
+
+
 def test_help_and_environments_load_neither_torch_nor_pygame():
     program = """
 import contextlib, sys, gymnasium
@@ -114,3 +127,11 @@ def test_playing_without_a_display_says_so():
     )
     assert done.returncode == 2
     assert done.stderr == "gym-gridplan: there is no display to open a window on\n"
+
+
+def test_a_gif_cannot_replace_a_level_file(tmp_path):
+    path = tmp_path / "mine.xsb"
+    path.write_text("#####\n#@$.#\n#####")
+    with pytest.raises(SystemExit, match="2"):
+        main(["solve", "sokoban", str(path), "--gif", str(path)])
+    assert path.read_text() == "#####\n#@$.#\n#####"
