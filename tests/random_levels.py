@@ -57,7 +57,7 @@ def _tetris(rng):
     ]
     for _ in range(rng.randint(2, 4)):
         _put(grid, rng, *rng.choice(shapes))
-    grid[0][0] = grid[0][0].replace("#", "o")
+    grid[0][0] = "o" if grid[0][0] in "#." else grid[0][0]
     return "\n".join(map("".join, grid))
 
 

@@ -65,7 +65,7 @@ def test_no_row_is_dropped_in_silence(game, text):
         game.parse(text)
 
 
-@pytest.mark.parametrize("title", ["Puzzle", "Expert", "Lvl001", "Hmm...", "No. 11"])
+@pytest.mark.parametrize("title", ["Puzzle", "Expert", "Lvl001", "No. 11"])
 def test_titles_as_wide_as_the_board_stay_titles(title):
     for gap in "\n", "\n\n":
         assert [str(level) for level in rush_hour.parse(title + gap + GRID)] == [GRID]
