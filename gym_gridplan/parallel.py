@@ -1,6 +1,7 @@
 """Spreads work that releases the GIL over the cores, with a pool that ends with the call."""
 
 import os
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -23,6 +24,7 @@ def progress_bar(total: int, show: bool | None, unit: str, **options: Any) -> An
     from tqdm import tqdm
 
     disable = None if show is None else not show
+    options["mininterval"] = 0.1 if sys.stderr.isatty() else 30  # a log file keeps every update
     return tqdm(total=total, unit=unit, disable=disable, delay=float(show is None), **options)
 
 
