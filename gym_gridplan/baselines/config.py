@@ -156,6 +156,8 @@ class Imitation(PolicyTraining):
 
     noise: float = 0.0
     """How often a random move is played, so that the network learns to recover."""
+    own_moves: bool = False
+    """Let the network play, and the solver only label: it then meets its own mistakes (DAgger)."""
     explore_limit: int = 0
     """Where a level has at most this many positions, every optimal move counts as right."""
 

@@ -74,13 +74,29 @@ class ImitationLearner(PolicyLearner):
             "the solver finds no plans for these levels, so there is nothing to imitate"
         )
 
+    @torch.no_grad()
+    def own_choice(
+        self, legal: NDArray[np.bool_], state: torch.Tensor
+    ) -> tuple[NDArray[np.bool_], torch.Tensor]:
+        """The network's best legal move in each episode, and its state afterwards."""
+        seen, starts = (
+            torch.tensor(array[None], device=self.device)
+            for array in (self.observations, self.starts)
+        )
+        logits, _, state = self.network(seen, state, starts)
+        scores = np.where(legal, logits[0].cpu().numpy(), -np.inf)
+        return scores == scores.max(1, keepdims=True), state
+
     def demonstrate(self) -> list[torch.Tensor]:
-        steps = []
+        steps, state = [], self.state
         for _ in range(self.config.unroll):
             legal, optimal, left = self.advice()
             steps.append((self.observations, self.starts, legal, optimal, left))
             strays = self.rng.random((len(legal), 1)) < self.config.noise
-            choices = np.where(strays, legal, optimal)
+            chosen = optimal
+            if self.config.own_moves:
+                chosen, state = self.own_choice(legal, state)
+            choices = np.where(strays, legal, chosen)
             actions = (choices * (1 + self.rng.random(choices.shape))).argmax(1)
             self.observations, _, solved, cut, _ = self.envs.step(actions)
             self.starts = solved | cut
