@@ -71,6 +71,18 @@ def modes() -> Rows:
         yield name(levels) | {key: value / 256 * 1e9 for key, value in times.items()}
 
 
+def copies() -> Rows:
+    """ns an environment for RGB Sokoban, with and without copy=False"""
+    for count, tile_size in (256, 1), (65_536, 1), (256, 8), (4096, 8):
+        options = {"obs_type": "rgb", "tile_size": tile_size}
+        fresh, shared = (
+            step_seconds(vector(level_sets()[0], count, copy=copy, **options), steps=122) / count
+            for copy in (True, False)
+        )
+        row = {"environments": count, "tile": tile_size, "fresh": fresh * 1e9}
+        yield row | {"shared": shared * 1e9, "ratio": fresh / shared}
+
+
 def single() -> Rows:
     """µs a call on one environment"""
     for levels in level_sets():
@@ -148,4 +160,4 @@ for _ in range(1000):
 
 
 if __name__ == "__main__":
-    report(steps, modes, single, levels, evaluating, command_line, leaks)
+    report(steps, modes, copies, single, levels, evaluating, command_line, leaks)

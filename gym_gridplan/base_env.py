@@ -36,6 +36,7 @@ class BaseEnv:
         count: int,
         limits: tuple[int, int],
         autoreset: Autoreset,
+        copy: bool,
         /,
         levels: loading.LevelSource | None = None,
         obs_type: str = "symbolic",
@@ -69,7 +70,7 @@ class BaseEnv:
         self.view = View.of(self.levels, obs_type, tile_size, max_objects, crop_border)
         self.render_mode = render_mode
         self._rule_options = options
-        self._batch_arguments = (count, rewards, limits, autoreset)
+        self._batch_arguments = (count, rewards, limits, autoreset, copy)
         self._build()
 
     def _build(self) -> None:

@@ -26,7 +26,8 @@ class GridVectorEnv(BaseEnv, VectorEnv[Bytes, Any, Any]):
     """Many episodes of a game, stepped in one compiled call.
 
     Episodes are cut at `max_episode_steps` (None or -1 for never) or, with `min_episode_steps`,
-    at a limit drawn between the two for each episode.
+    at a limit drawn between the two for each episode. With `copy=False`, the observations are one
+    read-only array that the next call changes.
     """
 
     metadata = METADATA
@@ -37,6 +38,7 @@ class GridVectorEnv(BaseEnv, VectorEnv[Bytes, Any, Any]):
         max_episode_steps: int | None = None,
         min_episode_steps: int | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        copy: bool = True,
         **options: Any,
     ) -> None:
         self.num_envs = checks.integer("num_envs", num_envs, 1, MAX_ENVS)
@@ -44,7 +46,9 @@ class GridVectorEnv(BaseEnv, VectorEnv[Bytes, Any, Any]):
             checks.one_of("autoreset_mode", autoreset_mode, [mode.value for mode in AutoresetMode])
         mode = AutoresetMode(autoreset_mode)
         limits = _limits(min_episode_steps, max_episode_steps)
-        self._configure(self.num_envs, limits, Autoreset[mode.name], **options)
+        checks.one_of("copy", copy, (False, True))
+        self.copy = copy
+        self._configure(self.num_envs, limits, Autoreset[mode.name], copy, **options)
         self.metadata = {**METADATA, "autoreset_mode": mode}
         self.single_observation_space = self.view.space(self.game)
         self.single_action_space = spaces.Discrete(self._batch.game.action_count)

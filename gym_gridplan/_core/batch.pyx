@@ -50,6 +50,7 @@ cdef class Batch:
     cdef const uint8_t* levels
     cdef Episode* episodes
     cdef uint8_t* frames      # kept up to date cell by cell, and copied out
+    cdef cnp.ndarray shared   # or else handed out as this read-only view
     cdef uint16_t* objects    # only for observations with a layer for each object
     cdef int* actions
     cdef double step_reward, progress_reward, solve_reward
@@ -59,7 +60,7 @@ cdef class Batch:
 
     def __cinit__(
         self, Painter painter not None, levels, Py_ssize_t count, rewards, limits,
-        Autoreset autoreset,
+        Autoreset autoreset, bint copy,
     ):
         cdef Game game = painter.game
         cdef Py_ssize_t index
@@ -74,6 +75,9 @@ cdef class Batch:
         self.memory = [levels]
         self.episodes = <Episode*>allocate(self.memory, <object>count * sizeof(Episode))
         self.frames = <uint8_t*>allocate(self.memory, <object>count * self.brush.frame_bytes)
+        if not copy:
+            self.shared = self.memory[-1].reshape(count, *painter.shape)
+            self.shared.setflags(write=False)
         self.actions = <int*>allocate(self.memory, count * sizeof(int))
         cdef uint8_t* cells = <uint8_t*>allocate(self.memory, count * (game.size + 1))
         for index in range(count):
@@ -200,6 +204,8 @@ cdef class Batch:
         return self.observe(), self.info(np.zeros(self.count, bool), chosen)
 
     cpdef cnp.ndarray observe(self):
+        if self.shared is not None:
+            return self.shared
         cdef cnp.ndarray frames = cnp.PyArray_EMPTY(4, self.shape, cnp.NPY_UINT8, 0)
         cdef Py_ssize_t size = self.count * self.brush.frame_bytes
         if size < RELEASE_GIL_BYTES:

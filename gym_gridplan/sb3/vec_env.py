@@ -19,6 +19,8 @@ class GridVecEnv(VecEnv):
     """A `VecEnv` that needs no Monitor. `envs` is the native vector environment under it."""
 
     def __init__(self, envs: GridVectorEnv) -> None:
+        if not envs.copy:
+            raise ValueError("Stable-Baselines3 keeps observations, so it cannot use copy=False")
         self.envs = envs
         super().__init__(envs.num_envs, envs.single_observation_space, envs.single_action_space)
         self._seed: int | None = None

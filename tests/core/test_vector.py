@@ -213,3 +213,17 @@ def test_call_reads_as_on_gymnasiums_vector_environments():
     for envs in ours, theirs:
         envs.reset(seed=[4, 5, 6])
     assert np.array_equal(ours.call("action_masks"), theirs.call("action_masks"))
+
+
+@pytest.mark.parametrize("mode", AutoresetMode)
+def test_shared_observations_equal_fresh_ones(mode):
+    fresh, shared = (
+        gym.make_vec("GridPlan/Sokoban-v0", 4, autoreset_mode=mode, max_episode_steps=5, copy=flag)
+        for flag in (True, False)
+    )
+    assert data_equivalence(fresh.reset(seed=0), shared.reset(seed=0))
+    for actions in np.random.default_rng(0).integers(4, size=(5, 4)):
+        expected, actual = fresh.step(actions), shared.step(actions)
+        assert data_equivalence(expected, actual)
+    del shared  # the array outlives its environment
+    assert np.array_equal(expected[0], actual[0]) and not actual[0].flags.writeable

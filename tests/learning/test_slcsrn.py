@@ -62,7 +62,7 @@ def test_training_learns_an_order(tmp_path):
 @pytest.mark.parametrize("game", ["rush-hour", "tetris"])
 def test_bundled_heuristics_beat_hff(game):
     assert checkpoints.find(f"slcsrn-{game}").stat().st_size < 10**6
-    levels, expanded = GAMES[game].load("test")[:12], []
+    levels, expanded = GAMES[game].load("test")[:50], []
     for heuristic in load_heuristic(f"slcsrn-{game}"), "hff":
         solutions = solve_all(levels, algorithm="gbfs", heuristic=heuristic)
         assert all(solution.status == "solved" for solution in solutions)
