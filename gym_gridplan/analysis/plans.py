@@ -33,7 +33,7 @@ def plans(
     count: int | None = 2,
     trained: Probes | StrPath | None = None,
 ) -> Report:
-    """The last layer's plan while the agent thinks; also with six boxes, and with no player."""
+    """The middle layer's plan while the agent thinks; also with six boxes, and with no player."""
     agent, levels = subject(agent, levels, count)
     if len(levels) > 16:
         raise ValueError(f"a figure has room for the plans of 16 levels, not {len(levels)}")
@@ -64,11 +64,11 @@ def plans(
 
 
 def decode_ticks(agent: Agent, trained: Probes, level: Level) -> Bytes:
-    """(ticks, concepts, height, width): the last layer's plan while the agent looks at a board."""
-    depth, thoughts = drc_of(agent).depth, []
+    """(ticks, concepts, height, width): the middle layer's plan while the agent looks at a board."""
+    middle, thoughts = drc_of(agent).depth // 2, []
 
     def keep(layer: int, tick: int, cell: Tensor) -> None:
-        if layer == depth - 1:
+        if layer == middle:
             thoughts.append(inner(cell, level.board.shape).float().cpu())
 
     view = replace(agent.spec.view, board_size=level.board.shape)
@@ -76,7 +76,7 @@ def decode_ticks(agent: Agent, trained: Probes, level: Level) -> Bytes:
     thinker = Agent(agent.spec, agent.network)
     for _ in range(THINKING_STEPS):
         thinker.think(observation, keep)
-    return trained.predict(f"layer{depth}", 1, torch.cat(thoughts))[:, 0].byte().numpy()
+    return trained.predict(f"layer{middle + 1}", 1, torch.cat(thoughts))[:, 0].byte().numpy()
 
 
 def draw_plan(ax: Axes, level: Level, plan: Bytes, title: str) -> None:

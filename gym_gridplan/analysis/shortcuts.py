@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .. import checks, sokoban
-from .._core.game import DIRECTIONS, FLOOR, MARK, WALL
+from .._core.game import DIRECTIONS, FLOOR, MARK, PART, WALL
 from .._core.sokoban import BOX, PLAYER
 from ..game import Bytes
 from ..levels import Level
@@ -88,11 +88,19 @@ def _with_routes(kind: str, level: Level, start: Square) -> Shortcut | None:
     long = route(level, long_plan, start)
     if not long or len(long_plan) < len(short_plan) + _LEAST_DETOUR:
         return None
+    if kind == "agent" and _pushes(level, long_plan) != _pushes(level, short_plan):
+        return None  # the player's detour must be a walk, and not another plan for the boxes
     meets = next((n for n, square in enumerate(short) if square in long or square == start), 0)
     if meets == 0 or short[meets] == start or long.index(short[meets]) < meets + 2:
         return None
     direction = DIRECTIONS.index((long[0][0] - start[0], long[0][1] - start[1]))
     return Shortcut(level, start, short[:meets], direction, short_plan, long_plan)
+
+
+def _pushes(level: Level, actions: list[int]) -> list[bytes]:
+    """Where the boxes stand, at the start and after each push."""
+    boxes = (level.replay(actions).boards & PART) == BOX
+    return list(dict.fromkeys(board.tobytes() for board in boxes))
 
 
 def route(level: Level, actions: list[int], start: Square) -> list[Square]:
