@@ -14,7 +14,7 @@ rewards = {"step_reward": 0.0, "progress_reward": 0.1, "solve_reward": 1.0}
 model = MaskablePPO(
     MaskableGridPolicy,
     make_vec_env(env_id, 128, seed=0, max_episode_steps=24, **rewards),
-    learning_rate=lambda left: 3e-3 * min(1, 2 * left),
+    learning_rate=lambda left: 3e-3 * min(1, max(0, 2 * left)),
     n_steps=16,
     batch_size=256,
     n_epochs=2,

@@ -15,7 +15,7 @@ envs = make_vec_env(ENV_ID, 128, seed=0, max_episode_steps=24, crop_border=True,
 model = PPO(
     GridPolicy,
     envs,
-    learning_rate=lambda left: 3e-3 * min(1, 2 * left),
+    learning_rate=lambda left: 3e-3 * min(1, max(0, 2 * left)),
     n_steps=8,
     batch_size=256,
     n_epochs=1,
