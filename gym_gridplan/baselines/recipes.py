@@ -85,7 +85,7 @@ _RECIPES: dict[str, Training] = {
         trim_border=True,
         symmetries=True,
         entropy_weight=0.05,
-        total_steps=450_000,
+        total_steps=370_000,
     ),
     "rush-hour-easy": replace(
         _EASY, env="GridPlan/RushHour-Easy-v0", progress_reward=0.1, total_steps=160_000
