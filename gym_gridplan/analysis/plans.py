@@ -64,7 +64,7 @@ def plans(
 
 
 def decode_ticks(agent: Agent, trained: Probes, level: Level) -> Bytes:
-    """(ticks, concepts, height, width): the middle layer's plan while the agent looks at a board."""
+    """(ticks, concepts, height, width): the middle layer's plan while the agent sees a board."""
     middle, thoughts = drc_of(agent).depth // 2, []
 
     def keep(layer: int, tick: int, cell: Tensor) -> None:
