@@ -52,7 +52,7 @@ cdef class StepSpace(Space):
         if self.slides and self.arrival >= 0:
             # Wherever the last piece could slide now, it could have gone in one move.
             action = self.arrival % REPEAT
-            for index in range(self.arrival // REPEAT + 1):
+            for _ in range(self.arrival // REPEAT + 1):
                 action = follow(self.game, action)
             just_slid = action >> 2
         for index in range(self.game.moves(&parent, self.legal)):
