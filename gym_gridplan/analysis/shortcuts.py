@@ -11,11 +11,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from .. import checks, sokoban
-from .._core.game import DIRECTIONS, FLOOR, MARK, PART, WALL
+from .._core.game import DIRECTIONS, FLOOR, MARK, WALL
 from .._core.sokoban import BOX, PLAYER
 from ..game import Bytes
 from ..levels import Level
 from ..solving import solve
+from .labels import occupants
 
 Square = tuple[int, int]
 
@@ -99,7 +100,7 @@ def _with_routes(kind: str, level: Level, start: Square) -> Shortcut | None:
 
 def _pushes(level: Level, actions: list[int]) -> list[bytes]:
     """Where the boxes stand, at the start and after each push."""
-    boxes = (level.replay(actions).boards & PART) == BOX
+    boxes = occupants(level.replay(actions).boards)[:, KINDS.index("box")]
     return list(dict.fromkeys(board.tobytes() for board in boxes))
 
 
