@@ -42,9 +42,10 @@ def find_grids(
 
 def _looks_drawn(line: str) -> bool:
     """Words seldom have two doubled characters, or a dot within."""
-    if " " in (line := _compact(line)) or len(line) < 4:
+    if " " in (line := _compact(line)):
         return False
-    return "." in line.strip(".") or len(re.findall(r"(?=([\w.])\1)", line)) >= 2
+    doubled = len(re.findall(r"(?=([\w.])\1)", line))
+    return "." in line.strip(".") or (doubled >= 2 and len(line) > 3)
 
 
 def _is_row(line: str, cell: str, above: Rows, below: str) -> bool:
