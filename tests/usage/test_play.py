@@ -60,7 +60,8 @@ def test_dragging_and_tab():
 )
 def test_a_real_window(tmp_path):
     (tmp_path / "level.xsb").write_text("#####\n#@$.#\n#####")
-    server = ["Xvfb", "-displayfd", "1", "-screen", "0", "800x600x24"]
+    # By default the server resets after each screenshot, and drops a game that is just connecting.
+    server = ["Xvfb", "-noreset", "-displayfd", "1", "-screen", "0", "800x600x24"]
     with subprocess.Popen(server, stdout=subprocess.PIPE, text=True) as screen:
         display = f":{screen.stdout.readline().strip()}"
         env = os.environ | {"DISPLAY": display, "SDL_VIDEODRIVER": "x11"}
