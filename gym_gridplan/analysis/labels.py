@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from .._core.game import PART
 from .._core.sokoban import BOX, PLAYER
 from ..baselines.episodes import Episode
+from ..baselines.foresight import next_directions
 from ..game import Bytes
 
 CONCEPTS = ("agent_approach", "box_push")
@@ -27,8 +28,4 @@ def concept_labels(episode: Episode) -> Bytes:
     """
     present = occupants(episode.positions().boards)
     entered, left = present[1:] & ~present[:-1], present[:-1] & ~present[1:]
-    happens = np.stack([entered[:, 0], left[:, 1]], 1)
-    labels = np.full((len(happens) + 1, *happens.shape[1:]), NEVER, np.uint8)
-    for step in reversed(range(len(happens))):
-        labels[step] = np.where(happens[step], episode.actions[step] + 1, labels[step + 1])
-    return labels[:-1]
+    return next_directions(np.stack([entered[:, 0], left[:, 1]], 1), episode.actions.tolist())

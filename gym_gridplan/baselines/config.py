@@ -158,6 +158,11 @@ class Imitation(PolicyTraining):
     """How often a random move is played, so that the network learns to recover."""
     own_moves: bool = False
     """Let the network play, and the solver only label: it then meets its own mistakes (DAgger)."""
+    caution: float = 0.0
+    """The weight of a further loss on moves that make a level unsolvable. Above 0, the solver also
+    judges each move that the network finds plausible."""
+    plan_weight: float = 0.0
+    """The weight of a side task for a DRC: to predict the solver's whole plan, cell by cell."""
     explore_limit: int = 0
     """Where a level has at most this many positions, every optimal move counts as right."""
 

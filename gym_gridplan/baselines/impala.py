@@ -9,6 +9,7 @@ from .config import Impala
 from .curriculum import Curriculum
 from .learner import PolicyLearner
 from .network import Network
+from .optimisers import Optimiser
 from .rollouts import MASKED, Actor, Rollout
 from .vtrace import vtrace_targets
 
@@ -48,6 +49,7 @@ class ImpalaLearner(PolicyLearner):
     def __init__(self, config: Impala, device: torch.device) -> None:
         super().__init__(config, device)
         self.config = config
+        self.optimiser = Optimiser(self.network, config, self.dtype)
         steps, envs = config.unroll, config.num_envs
         graphs = config.cuda_graphs and device.type == "cuda"
         acting = self.new_network() if config.lag else self.network

@@ -86,7 +86,6 @@ class PolicyLearner(Learner):
         self.spec = AgentSpec(config.env, view, network, options, rule_options, config.use_masks)
         self.make_envs(self.levels[:1])  # refuses options that the game does not have
         self.model = self.network = self.new_network()
-        self.optimiser = Optimiser(self.network, config, self.dtype)
         self.steps_per_iteration = config.num_envs * config.unroll
         if len(self.eval_levels):
             self.eval_levels = Agent(self.spec, self.network).load_levels(self.eval_levels)

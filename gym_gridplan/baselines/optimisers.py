@@ -14,11 +14,22 @@ _PREFIX = "optimiser."
 
 
 class Optimiser:
-    """`backward`, `share` and `step` are apart so that CUDA graphs can hold the first and last."""
+    """`backward`, `share` and `step` are apart so that CUDA graphs can hold the first and last.
 
-    def __init__(self, model: nn.Module, config: Training, dtype: torch.dtype) -> None:
+    A `side_head` is trained with the model, but is saved with the optimiser's state.
+    """
+
+    def __init__(
+        self,
+        model: nn.Module,
+        config: Training,
+        dtype: torch.dtype,
+        side_head: nn.Module | None = None,
+    ) -> None:
         self.config = config
-        self.names: dict[Tensor, str] = {weight: name for name, weight in model.named_parameters()}
+        self.side_weights = dict(side_head.named_parameters("side_head") if side_head else ())
+        named = dict(model.named_parameters()) | self.side_weights
+        self.names: dict[Tensor, str] = {weight: name for name, weight in named.items()}
         weights = list(self.names)
         device = weights[0].device
         self.gradient = torch.zeros(sum(weight.numel() for weight in weights), device=device)
@@ -85,9 +96,11 @@ class Optimiser:
             for optimiser, _ in self.parts
             for weight, state in optimiser.state.items()
             for key, value in state.items()
-        }
+        } | {_PREFIX + name: weight for name, weight in self.side_weights.items()}
 
     def restore(self, tensors: Tensors) -> None:
+        for name, weight in self.side_weights.items():
+            weight.data.copy_(tensors[_PREFIX + name])
         for optimiser, _ in self.parts:
             for weight in optimiser.param_groups[0]["params"]:
                 prefix = f"{_PREFIX}{self.names[weight]}/"

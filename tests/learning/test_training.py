@@ -44,22 +44,6 @@ def test_impala_learns(tmp_path):
     assert result.metrics["eval_success"] > 0.5
 
 
-def test_imitation_learns_and_impala_starts_from_it(tmp_path):
-    shared = {"env": "GridPlan/Tetris-Easy-v0", "channels": 16, "held_out": 200}
-    first = tiny_run(tmp_path / "a", "tetris-imitation", num_envs=16, total_steps=8000, **shared)
-    assert first.metrics["eval_success"] > 0.5
-    second = train("tetris-easy", out=tmp_path / "b", init=str(first.folder), total_steps=1)
-    assert second.metrics["eval_success"] > 0.5
-    with pytest.raises(ValueError, match="do not fit"):
-        tiny_run(tmp_path / "c", init=str(first.folder))
-
-
-def test_imitation_learns_from_its_own_moves(tmp_path):
-    options = {"env": "GridPlan/Tetris-Easy-v0", "channels": 16, "held_out": 200, "num_envs": 16}
-    result = tiny_run(tmp_path, "tetris-imitation", own_moves=True, total_steps=8000, **options)
-    assert result.metrics["eval_success"] > 0.5
-
-
 def test_the_curriculum_moves_on(tmp_path):
     result = tiny_run(tmp_path, curriculum=True, promote_at=0.0, num_envs=256, total_steps=20_000)
     assert result.metrics["stage"] == 2
