@@ -24,9 +24,9 @@ class Dataset:
 
     def files(self) -> Iterator[tuple[str, bytes]]:
         """The name and the content of each file, one at a time."""
-        return self._read(self.fetch())
+        return self._read(self._fetch())
 
-    def fetch(self) -> Path:
+    def _fetch(self) -> Path:
         """Where the verified set is, after a download if need be."""
         download = data_folder() / self.filename
         unpacked = download.with_suffix("") / self.folder
@@ -45,7 +45,7 @@ class Dataset:
             with tempfile.TemporaryDirectory(prefix=".", dir=target.parent) as scratch:
                 partial = Path(scratch, target.name)
                 pooch.HTTPDownloader(progressbar=True, timeout=30)(self.url, str(partial), None)
-                self._verify(partial, f"The download from {self.url}")
+                self._verify(partial, f"The download from {self.url}", every_set=True)
                 partial.replace(target)
         except OSError as error:
             raise OSError(
@@ -54,16 +54,14 @@ class Dataset:
                 "GYM_GRIDPLAN_DATA chooses another folder."
             ) from error
 
-    def _verify(self, path: Path, described: str) -> None:
-        digest = hashlib.sha256()
+    def _verify(self, path: Path, described: str, every_set: bool = False) -> None:
+        digest, is_whole = hashlib.sha256(), True
         try:
             for _, content in self._read(path):
                 digest.update(content.replace(b"\r\n", b"\n"))  # as git on Windows checks them out
-            if path.suffix == ".zip":  # the other sets in it must be whole too
+            if every_set and path.suffix == ".zip":
                 with zipfile.ZipFile(path) as archive:
                     is_whole = archive.testzip() is None
-            else:
-                is_whole = True
         except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError):
             is_whole = False
         if not is_whole or digest.hexdigest() != self.sha256:

@@ -169,6 +169,8 @@ class LevelSet:
             )
         if suffix == ".npz":
             content = packs.to_bytes(self.game.name, self.columns())
+        elif len(self) == 0:
+            raise ValueError(f"there are no levels to write to {path}")
         else:
             content = self.game.writers.get(suffix, LevelSet.to_text)(self).encode()
         write_atomically(path, gzip.compress(content) if name.endswith(".gz") else content)

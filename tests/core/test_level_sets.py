@@ -23,6 +23,14 @@ def test_saving_and_loading(game, suffix, tmp_path):
     assert suffix == "pddl" or loaded.titles == TITLES
 
 
+def test_an_empty_set_never_replaces_a_text_file(tmp_path):
+    levels = sokoban.load("test")[:2]
+    levels.save(tmp_path / "set.txt")
+    with pytest.raises(ValueError, match="no levels"):
+        levels[:0].save(tmp_path / "set.txt")
+    assert sokoban.load(tmp_path / "set.txt") == levels
+
+
 def test_a_set_is_an_immutable_sequence():
     levels = sokoban.load("test")
     assert list(levels[2:4]) == list(levels[[2, 3]]) == [levels[2], levels[-997]]
