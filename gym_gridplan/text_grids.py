@@ -11,6 +11,9 @@ from .sources import Source
 
 Rows = list[tuple[int, str]]  # line number and text
 
+# Three small letters other than a board's o, v and x; a Markdown heading; or "LEVEL 1".
+_PROSE = re.compile(r"[a-np-uwyz][a-z]{2}|[a-z]{2}[a-np-uwyz]|^#+ \w|^[A-Z]+ [0-9]+$")
+
 
 def find_grids(
     source: Source, cell: str, also_row: Callable[[str], bool] = lambda line: False
@@ -40,27 +43,34 @@ def find_grids(
             title = text.removeprefix(";").strip()
 
 
-def _looks_drawn(line: str) -> bool:
-    """Words seldom have two doubled characters, or a dot within."""
-    if " " in (line := _compact(line)):
-        return False
-    doubled = len(re.findall(r"(?=([\w.])\1)", line))
-    return "." in line.strip(".") or (doubled >= 2 and len(line) > 3)
-
-
 def _is_row(line: str, cell: str, above: Rows, below: str) -> bool:
+    """The first rule that applies decides."""
     compact = _compact(line)
-    if not compact:
-        return False
     strays = len(re.sub(cell, "", compact))
     if strays == 0:
+        return bool(compact)
+    as_wide = [
+        text for text in (below, *(text for _, text in above[-1:])) if len(text) == len(line)
+    ]
+    if as_wide and _looks_drawn(line):
         return True
-    neighbours = [below, *(text for _, text in above[-1:])]
-    if len(line) in map(len, neighbours) and _looks_drawn(line.replace(".", " ")):
+    if _is_small(line) and any(map(_is_small, as_wide)):
         return True
-    if re.search(r"[a-np-uwyz][a-z]{2}|[a-z]{2}[a-np-uwyz]|^#+ \w|^[A-Z]+ [0-9]+$", line):
+    if _PROSE.search(line):
         return False
     return strays <= len(compact) // 3 or (bool(above) and len(line) == len(above[-1][1]))
+
+
+def _looks_drawn(line: str) -> bool:
+    """Words seldom have two doubled characters, or two dots."""
+    compact = _compact(line)
+    doubled = len(re.findall(r"(?=([\w.])\1)", compact))
+    return " " not in compact and (compact.count(".") >= 2 or (doubled >= 2 and len(compact) > 3))
+
+
+def _is_small(line: str) -> bool:
+    """Is it drawn with small letters alone, beyond the o and x that any board may have?"""
+    return re.fullmatch(r"[.#_ox-]*[a-np-wyz][a-z.#_-]*", _compact(line)) is not None
 
 
 def _compact(line: str) -> str:

@@ -52,7 +52,7 @@ def read(source: Source) -> list[LevelSet]:
     for title, rows in find_grids(source, _CELL, lambda line: _one_line(line) is not None):
         boards = [_one_line(text) for _, text in rows]
         # A wide grid's rows look like one-line boards, but only one of them has the red car.
-        reds = sum(bool(board and re.search("[AX]", board[0])) for board in boards)
+        reds = sum(bool(board and re.search("[AX]|aa", board[0])) for board in boards)
         if not any(boards) or (reds <= 1 and len(rows) > 1 and not re.search("[0-9]", rows[0][1])):
             with source.one_level():
                 levels.append(_read_grid(source, rows, title))
@@ -89,9 +89,22 @@ def _read_one_line(
     return LevelSet(source.game, level.boards, level.titles, ratings, check=False)
 
 
+def _in_capitals(source: Source, rows: Rows) -> Rows:
+    """A board in small letters reads alike, unless its x or o could be a car."""
+    letters = "".join(text for _, text in rows)
+    if not (letters.islower() and re.search("[a-np-wyz]", letters)):
+        return rows
+    doubt = r"x[\s,]*x|o" if re.search("[._-]", letters) else r"x[\s,]*x"
+    for line, text in rows:
+        if found := re.search(doubt, text):
+            meaning = "the red car or walls" if found[0] != "o" else "a car or an empty cell"
+            raise source.error(line, f"{found[0]!r} could be {meaning}; write cars in capitals")
+    return [(line, text.upper().replace("X", "x").replace("O", "o")) for line, text in rows]
+
+
 def _read_grid(source: Source, rows: Rows, title: str, exit_note: bool = True) -> LevelSet:
     lines = [number for number, _ in rows]
-    boards, flaw = read_grids(to_letters(source, rows)[None])
+    boards, flaw = read_grids(to_letters(source, _in_capitals(source, rows))[None])
     if flaw:
         raise source.error(lines[flaw[1]], flaw[2])
     board = boards[0]

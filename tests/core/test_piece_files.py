@@ -19,11 +19,21 @@ PIECES = "o.+.\nL.v.\n----\nLL..\n.<+#"
         GRID.replace("A", "X").replace("B", "A").replace("x", "#"),
         "\n".join(map(" ".join, ROWS)),
         f"Puzzle\n{GRID}\n\n",
+        f"Puzzle\n{GRID.lower()}",
+        LINE.replace(".", "o").lower(),
         f"\ufeff; EASY\n  {GRID}  \nMade at home",
     ],
 )
 def test_rush_hour_spellings(text):
     assert [str(level) for level in rush_hour.parse(text)] == [GRID]
+
+
+@pytest.mark.parametrize("name", ["test", "easy-test"])
+def test_boards_in_small_letters_lose_no_row(name):
+    levels = rush_hour.load(name)[:300]
+    assert rush_hour.parse(levels.to_text().lower()) == levels
+    lines = [str(level).lower().replace("\n", "") for level in levels]
+    assert rush_hour.parse("\n".join(lines)) == levels
 
 
 def test_lines_and_wide_grids_are_told_apart():
@@ -56,6 +66,8 @@ def test_car_lists(tmp_path, text):
         (rush_hour, f"......\n\n{GRID}"),
         (rush_hour, f"{GRID}\n\n{GRID.replace('.', '0')}\n\n{GRID}"),
         (rush_hour, f"bbccdd\n{GRID}"),
+        (rush_hour, GRID.replace("BB...C", "bb...c")),
+        (rush_hour, GRID.replace("EEE", "eee")),
         (tetris, f"0000\n{PIECES}"),
         (tetris, f"{PIECES}\n\n....\n...."),
     ],
@@ -81,6 +93,8 @@ def test_a_csv_needs_a_size():
     ("text", "message"),
     [
         (GRID.replace("A", "."), "no red car"),
+        (GRID.replace("A", "X").lower(), "line 3: 'xx' could be the red car or walls"),
+        (GRID.replace("E", "O").lower(), "line 6: 'o' could be a car"),
         (GRID.replace("x", "X"), "line 5: X is the red car"),
         (GRID.replace("EEE", "E.E"), "line 6: car 'E' is not a straight line"),
         (GRID.replace("EEE", "BB."), "line 6: letter 'B' names two cars"),
