@@ -113,23 +113,16 @@ def _read_bytes(path: Path) -> bytes:
     too_large = LevelError(f"{path} is larger than the limit of {MAX_FILE_BYTES:,} bytes")
     if path.stat().st_size > MAX_FILE_BYTES:
         raise too_large
+    content = io.BytesIO()
     with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
         try:
-            content = _read_at_most(file, MAX_FILE_BYTES + 1)
+            while piece := file.read(1 << 22):  # read(limit) would reserve the whole limit
+                if content.tell() + len(piece) > MAX_FILE_BYTES:
+                    raise too_large
+                content.write(piece)
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise LevelError(f"{path} is not a whole gzip file ({error})") from None
-    if len(content) > MAX_FILE_BYTES:
-        raise too_large
-    return content
-
-
-def _read_at_most(file: io.BufferedIOBase, limit: int) -> bytes:
-    # In pieces, because read(limit) reserves the whole limit.
-    pieces: list[bytes] = []
-    while (piece := file.read(min(limit, 1 << 22))) and limit > 0:
-        pieces.append(piece)
-        limit -= len(piece)
-    return b"".join(pieces)
+    return content.getvalue()
 
 
 def _read_all(

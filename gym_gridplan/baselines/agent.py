@@ -199,9 +199,8 @@ def load_agent(source: StrPath, device: str = "cpu") -> Agent:
     else:
         tensors, description = checkpoints.load(source)
     try:
-        agent = Agent(AgentSpec.from_json(description["agent"]))
+        spec = AgentSpec.from_json(description["agent"])
+        network = checkpoints.rebuild(spec.build, tensors, source)
     except (KeyError, TypeError):
         raise ValueError(f"{source} does not hold an agent") from None
-    checkpoints.restore(agent.network, tensors, source)
-    agent.network.to(choose_device(device)).requires_grad_(False)
-    return agent
+    return Agent(spec, network.to(choose_device(device)))

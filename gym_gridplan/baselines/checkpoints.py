@@ -1,8 +1,9 @@
 """Checkpoints: safetensors files whose metadata describes the model in JSON."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import safetensors
 import safetensors.torch
@@ -19,6 +20,7 @@ _KEY = "gym_gridplan"
 _MODEL = "model."
 
 Tensors = dict[str, Tensor]
+Model = TypeVar("Model", bound=nn.Module)
 
 
 def model_tensors(model: nn.Module, dtype: torch.dtype = torch.float32) -> Tensors:
@@ -68,9 +70,22 @@ def load(source: StrPath) -> tuple[Tensors, dict[str, Any]]:
     return tensors, description
 
 
+def rebuild(build: Callable[[], Model], tensors: Tensors, source: StrPath) -> Model:
+    """A model with these weights. A false description takes no memory before it is found out."""
+    with torch.device("meta"):
+        _weights_for(build(), tensors, source)
+    model = build()
+    restore(model, tensors, source)
+    return model.requires_grad_(False)
+
+
 def restore(model: nn.Module, tensors: Tensors, source: StrPath) -> None:
+    model.load_state_dict(_weights_for(model, tensors, source))
+
+
+def _weights_for(model: nn.Module, tensors: Tensors, source: StrPath) -> Tensors:
     weights = {n.removeprefix(_MODEL): t for n, t in tensors.items() if n.startswith(_MODEL)}
     shapes = {name: tensor.shape for name, tensor in model.state_dict().items()}
     if shapes != {name: tensor.shape for name, tensor in weights.items()}:
         raise ValueError(f"the weights in {source} do not fit this network")
-    model.load_state_dict(weights)
+    return weights

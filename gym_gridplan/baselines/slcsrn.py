@@ -128,8 +128,6 @@ def load_heuristic(source: StrPath) -> SLCSRN:
     """A learned heuristic from a bundled name, a run folder or a checkpoint."""
     tensors, description = checkpoints.load(source)
     try:
-        model = SLCSRN(**description["heuristic"])
+        return checkpoints.rebuild(lambda: SLCSRN(**description["heuristic"]), tensors, source)
     except (KeyError, TypeError):
         raise ValueError(f"{source} does not hold a heuristic") from None
-    checkpoints.restore(model, tensors, source)
-    return model.requires_grad_(False)

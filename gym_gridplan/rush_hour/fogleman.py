@@ -28,11 +28,12 @@ def read(source: Source) -> list[LevelSet]:
     ends, lengths = ends[lengths > 0], lengths[lengths > 0]
     if not len(ends) or lengths.min() < 41 or lengths.max() > 50:
         return []
-    heads = np.lib.stride_tricks.sliding_window_view(text, 41)[ends - lengths]
-    digits = heads[:, [0, 1, 40]] - np.uint8(ord("0"))
-    if (digits > 9).any() or (heads[:, [2, 39]] != ord(" ")).any():
+    starts = ends - lengths
+    digits = np.stack([text[column:][starts] for column in (0, 1, 40)], 1) - np.uint8(ord("0"))
+    if (digits > 9).any() or any((text[column:][starts] != ord(" ")).any() for column in (2, 39)):
         return []
-    boards, flaw = read_grids(np.ascontiguousarray(heads[:, 3:39]).reshape(-1, 6, 6))
+    letters = np.lib.stride_tricks.sliding_window_view(text[3:], 36)[starts]
+    boards, flaw = read_grids(letters.reshape(-1, 6, 6))
     if flaw and source.skip_invalid:
         return []
     if flaw:
