@@ -10,7 +10,8 @@ from typing import Any
 
 import gymnasium as gym
 from peers import vec_env_seconds
-from timing import Rows, in_new_process, report, seconds, single_step_seconds, step_seconds
+from scaling import growth, leaks
+from timing import Rows, all_cores, report, seconds, single_step_seconds, step_seconds
 
 from gym_gridplan import LevelSet, rush_hour, sokoban, solve_all, tetris
 from gym_gridplan.observations import OBS_TYPES
@@ -83,6 +84,16 @@ def copies() -> Rows:
         yield row | {"shared": shared * 1e9, "ratio": fresh / shared}
 
 
+def workers() -> Rows:
+    """ns an environment with one worker, and the gain from one on each core"""
+    for levels, count in itertools.product(level_sets()[:3], (4096, 16_384, 65_536)):
+        with all_cores():
+            one, many = (
+                step_seconds(vector(levels, count, workers=n), steps=122) for n in (1, None)
+            )
+        yield name(levels) | {"environments": count, "one": one / count * 1e9, "gain": one / many}
+
+
 def single() -> Rows:
     """µs a call on one environment"""
     for levels in level_sets():
@@ -142,22 +153,5 @@ def command_line() -> Rows:
         yield {"command": line, "seconds": seconds(call, rounds=2)}
 
 
-def leaks() -> Rows:
-    """peak memory in MB over a billion same-step steps (Linux)"""
-    peaks = in_new_process("""
-import gymnasium, gym_gridplan, numpy, pathlib
-options = {"obs_type": "rgb", "autoreset_mode": "SameStep"}
-envs = gymnasium.make_vec("GridPlan/Sokoban-Easy-v0", 1000, **options)
-envs.reset(seed=0)
-actions = numpy.random.default_rng(0).integers(4, size=(1000, 1000))
-for _ in range(1000):
-    for batch in actions:
-        envs.step(batch)
-    print(pathlib.Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
-""")
-    for millions in 10, 100, 1000:
-        yield {"million steps": millions, "MB": peaks[millions - 1] / 1024}
-
-
 if __name__ == "__main__":
-    report(steps, modes, copies, single, levels, evaluating, command_line, leaks)
+    report(steps, modes, copies, workers, single, levels, evaluating, command_line, growth, leaks)

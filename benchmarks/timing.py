@@ -1,5 +1,6 @@
 """What the benchmarks share."""
 
+import contextlib
 import itertools
 import os
 import subprocess
@@ -13,6 +14,26 @@ import numpy as np
 from gym_gridplan.cli.console import print_table
 
 Rows = Iterator[dict[str, Any]]
+
+_CORES = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else set()
+
+
+@contextlib.contextmanager
+def on_cores(cores: set[int]) -> Iterator[None]:
+    """Only Linux can pin a process; elsewhere this does nothing."""
+    if not _CORES:
+        yield
+        return
+    before = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, cores)
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, before)
+
+
+def all_cores() -> contextlib.AbstractContextManager[None]:
+    return on_cores(_CORES)
 
 
 def seconds(call: Callable[[], Any], budget: float = 0.05, rounds: int = 3) -> float:
@@ -83,12 +104,12 @@ def single_step_seconds(env: Any) -> float:
 
 def report(*tables: Callable[[], Iterable[dict[str, Any]]], one_core: bool = True) -> None:
     """Print the tables that the command line names, or all."""
-    if one_core and hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    cores = {max(_CORES, default=0)} if one_core else _CORES
     for table in tables:
         if table.__name__ in (sys.argv[1:] or [table.__name__]):
             print(f"\n{table.__name__}: {table.__doc__}", flush=True)
             try:
-                print_table(list(table()))
+                with on_cores(cores):
+                    print_table(list(table()))
             except (ImportError, FileNotFoundError) as error:
                 print(f"skipped: {error}")

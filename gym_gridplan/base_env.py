@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -13,6 +14,7 @@ from ._core.batch import Autoreset, Batch
 from .game import Bytes, Game
 from .levels import LevelSet
 from .observations import View, picture_painter
+from .parallel import map_parts
 
 if TYPE_CHECKING:
     from .window import Window
@@ -37,6 +39,7 @@ class BaseEnv:
         limits: tuple[int, int],
         autoreset: Autoreset,
         copy: bool,
+        workers: int,
         /,
         levels: loading.LevelSource | None = None,
         obs_type: str = "symbolic",
@@ -70,7 +73,8 @@ class BaseEnv:
         self.view = View.of(self.levels, obs_type, tile_size, max_objects, crop_border)
         self.render_mode = render_mode
         self._rule_options = options
-        self._batch_arguments = (count, rewards, limits, autoreset, copy)
+        spread = functools.partial(map_parts, count=count, parts=workers) if workers > 1 else None
+        self._batch_arguments = (count, rewards, limits, autoreset, copy, spread)
         self._build()
 
     def _build(self) -> None:

@@ -21,7 +21,7 @@ class GridEnv(BaseEnv, gymnasium.Env[Bytes, Any]):
     metadata = METADATA
 
     def __init__(self, **options: Any) -> None:
-        self._configure(1, (0, 0), Autoreset.DISABLED, True, **options)
+        self._configure(1, (0, 0), Autoreset.DISABLED, True, 1, **options)
         self.observation_space = self.view.space(self.game)
         self.action_space = spaces.Discrete(self._batch.game.action_count)
 

@@ -28,6 +28,14 @@ def progress_bar(total: int, show: bool | None, unit: str, **options: Any) -> An
     return tqdm(total=total, unit=unit, disable=disable, delay=float(show is None), **options)
 
 
+def map_parts(work: Callable[[int, int], Result], count: int, parts: int) -> list[Result]:
+    """`work(first, stop)` for equal parts of a range, all at once. Ctrl-C lets each part finish."""
+    edges = [count * part // parts for part in range(parts + 1)]
+    with ThreadPoolExecutor(parts - 1) as pool:
+        others = pool.map(work, edges[1:-1], edges[2:])
+        return [work(edges[0], edges[1]), *others]
+
+
 def map_indices(
     work: Callable[[int, Stopped], Result],
     count: int,

@@ -15,6 +15,7 @@ from . import checks
 from ._core.batch import Autoreset
 from .base_env import METADATA, BaseEnv, State
 from .game import Bytes
+from .parallel import worker_count
 
 Flags = NDArray[np.bool_]
 
@@ -27,7 +28,8 @@ class GridVectorEnv(BaseEnv, VectorEnv[Bytes, Any, Any]):
 
     Episodes are cut at `max_episode_steps` (None or -1 for never) or, with `min_episode_steps`,
     at a limit drawn between the two for each episode. With `copy=False`, the observations are one
-    read-only array that the next call changes.
+    read-only array that the next call changes. `workers` threads (None for all cores) share each
+    step, which pays only in very large batches.
     """
 
     metadata = METADATA
@@ -39,6 +41,7 @@ class GridVectorEnv(BaseEnv, VectorEnv[Bytes, Any, Any]):
         min_episode_steps: int | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         copy: bool = True,
+        workers: int | None = 1,
         **options: Any,
     ) -> None:
         self.num_envs = checks.integer("num_envs", num_envs, 1, MAX_ENVS)
@@ -48,7 +51,8 @@ class GridVectorEnv(BaseEnv, VectorEnv[Bytes, Any, Any]):
         limits = _limits(min_episode_steps, max_episode_steps)
         checks.one_of("copy", copy, (False, True))
         self.copy = copy
-        self._configure(self.num_envs, limits, Autoreset[mode.name], copy, **options)
+        workers = min(worker_count(workers), self.num_envs)
+        self._configure(self.num_envs, limits, Autoreset[mode.name], copy, workers, **options)
         self.metadata = {**METADATA, "autoreset_mode": mode}
         self.single_observation_space = self.view.space(self.game)
         self.single_action_space = spaces.Discrete(self._batch.game.action_count)
@@ -145,7 +149,9 @@ def _limits(least: int | None, most: int | None) -> tuple[int, int]:
             raise ValueError("min_episode_steps needs max_episode_steps")
         return 0, 0
     most = checks.integer("max_episode_steps", most, 1, MAX_EPISODE_STEPS)
-    return most if least is None else checks.integer("min_episode_steps", least, 1, most), most
+    if least is not None and checks.integer("min_episode_steps", least, 1) > most:
+        raise ValueError(f"max_episode_steps is {most}: lower min_episode_steps ({least}) too")
+    return most if least is None else int(least), most
 
 
 def _batch_box(single: spaces.Box, count: int) -> spaces.Box:

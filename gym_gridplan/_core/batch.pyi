@@ -1,4 +1,5 @@
 import enum
+from collections.abc import Callable
 from typing import Any, TypeAlias, final
 
 import numpy as np
@@ -30,6 +31,7 @@ class Batch:
         limits: tuple[int, int],
         autoreset: Autoreset,
         copy: bool,
+        spread: Callable[[Callable[[int, int], Any]], list[Any]] | None,
     ) -> Self: ...
     def reset_one(self, level: int) -> tuple[_Bytes, dict[str, Any]]: ...
     def step_one(self, action: Any) -> tuple[_Bytes, float, bool, bool, dict[str, Any]]: ...

@@ -1,12 +1,12 @@
 """Steps many episodes at once. A single environment is a batch of one."""
 cimport cython
 cimport numpy as cnp
-from cpython.number cimport PyNumber_Index
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memchr, memcpy, memset
 
+from .actions cimport read_action, read_actions
 from .arrays cimport allocate, pointer, vector
-from .game cimport MARK, MAX_CELLS, PART, PARTS, WALL, Change, Game, Position
+from .game cimport MAX_CELLS, PART, WALL, Change, Game, Position
 from .painter cimport Brush, Painter, paint
 from .random cimport below, scramble
 
@@ -38,7 +38,10 @@ cdef struct Episode:
 
 @cython.final
 cdef class Batch:
-    """`rewards` are for a step, a unit of progress and solving; `limits` of 0 mean none."""
+    """`rewards` are for a step, a unit of progress and solving; `limits` of 0 mean none.
+
+    `spread(work)`, if given, calls `work(first, stop)` on threads, for parts of the batch.
+    """
 
     cdef readonly Game game
     cdef readonly object state_dtype
@@ -56,18 +59,19 @@ cdef class Batch:
     cdef double step_reward, progress_reward, solve_reward
     cdef int min_limit, max_limit
     cdef Autoreset autoreset
+    cdef object spread
     cdef list memory
 
     def __cinit__(
         self, Painter painter not None, levels, Py_ssize_t count, rewards, limits,
-        Autoreset autoreset, bint copy,
+        Autoreset autoreset, bint copy, spread,
     ):
         cdef Game game = painter.game
         cdef Py_ssize_t index
         if count < 1 or len(levels) < 1:
             raise ValueError("a batch needs at least one environment and one level")
         self.game, self.painter, self.brush = game, painter, painter.brush
-        self.count, self.autoreset = count, autoreset
+        self.count, self.autoreset, self.spread = count, autoreset, spread
         self.levels, self.level_count = game.boards(levels), len(levels)
         self.step_reward, self.progress_reward, self.solve_reward = rewards
         self.min_limit, self.max_limit = limits
@@ -167,12 +171,7 @@ cdef class Batch:
     def step_one(self, action):
         cdef double reward = 0
         self.require_start()
-        try:
-            number = PyNumber_Index(action)
-        except TypeError:
-            raise TypeError(f"an action is one integer, not {action!r}") from None
-        if not 0 <= number < self.game.action_count:
-            raise ValueError(f"action {number} is outside 0..{self.game.action_count - 1}")
+        cdef int number = read_action(action, self.game.action_count)
         if not self.episodes.clock.done or self.episodes.position.remaining:
             reward = self.advance(0, number)
         solved = <bint>(self.episodes.position.remaining == 0)
@@ -208,12 +207,22 @@ cdef class Batch:
             return self.shared
         cdef cnp.ndarray frames = cnp.PyArray_EMPTY(4, self.shape, cnp.NPY_UINT8, 0)
         cdef Py_ssize_t size = self.count * self.brush.frame_bytes
-        if size < RELEASE_GIL_BYTES:
+        if self.spread is not None:
+            self.copy_in_parts(frames)
+        elif size < RELEASE_GIL_BYTES:
             memcpy(frames.data, self.frames, size)
         else:
             with nogil:
                 memcpy(frames.data, self.frames, size)
         return frames
+
+    cdef copy_in_parts(self, cnp.ndarray frames):
+        def work(Py_ssize_t first, Py_ssize_t stop):
+            first, stop = first * self.brush.frame_bytes, stop * self.brush.frame_bytes
+            with nogil:
+                memcpy(frames.data + first, self.frames + first, stop - first)
+
+        self.spread(work)
 
     cdef dict info(self, cnp.ndarray success, cnp.ndarray present):
         cdef cnp.ndarray level_ids = vector(self.count, cnp.NPY_INT64)
@@ -237,32 +246,10 @@ cdef class Batch:
             memcpy(flags.data, source.data, self.count)
         return flags
 
-    cdef int take_actions(self, given) except -1:
-        cdef cnp.ndarray actions = given if type(given) is cnp.ndarray else np.asarray(given)
-        cdef uint64_t bound = self.game.action_count
-        cdef Py_ssize_t index
-        cdef bint outside = False
-        if not cnp.PyArray_ISINTEGER(actions):
-            raise TypeError(f"actions are integers, not {actions.dtype}")
-        if actions.ndim != 1 or actions.shape[0] != self.count:
-            raise ValueError(f"expected actions of shape ({self.count},), not {np.shape(given)}")
-        if cnp.PyArray_TYPE(actions) != cnp.NPY_INT64 or not cnp.PyArray_ISCARRAY_RO(actions):
-            actions = actions.astype(np.int64)
-        cdef const uint64_t* values = <uint64_t*>actions.data
-        for index in range(self.count):
-            outside |= values[index] >= bound
-            self.actions[index] = <int>values[index] if values[index] < bound else 0
-        if outside:
-            index = np.argmax(actions.view(np.uint64) >= bound)
-            raise ValueError(
-                f"action {actions[index]} of environment {index} is outside 0..{bound - 1}"
-            )
-        return 0
-
     def step(self, actions):
         cdef Py_ssize_t index
         self.require_start()
-        self.take_actions(actions)
+        read_actions(actions, self.game.action_count, self.count, self.actions)
         if self.autoreset == DISABLED:
             for index in range(self.count):
                 if self.episodes[index].clock.done:
@@ -270,22 +257,40 @@ cdef class Batch:
         cdef cnp.ndarray rewards = vector(self.count, cnp.NPY_FLOAT64)
         cdef cnp.ndarray terminated = vector(self.count, cnp.NPY_BOOL)
         cdef cnp.ndarray truncated = vector(self.count, cnp.NPY_BOOL)
-        cdef bint ended = self.advance_all(
-            <double*>rewards.data, <uint8_t*>terminated.data, <uint8_t*>truncated.data
-        )
+        cdef bint ended
+        if self.spread is None:
+            ended = self.advance_part(0, self.count, rewards, terminated, truncated)
+        else:
+            ended = self.advance_in_parts(rewards, terminated, truncated)
         if ended and self.autoreset == SAME_STEP:
             info = self.restart_ended(terminated)
         else:
             info = self.info(terminated, None)
         return self.observe(), rewards, terminated, truncated, info
 
-    cdef bint advance_all(
-        self, double* rewards, uint8_t* terminated, uint8_t* truncated
+    cdef bint advance_in_parts(
+        self, cnp.ndarray rewards, cnp.ndarray terminated, cnp.ndarray truncated
+    ) except -1:
+        def work(Py_ssize_t first, Py_ssize_t stop):
+            cdef bint ended
+            with nogil:
+                ended = self.advance_part(first, stop, rewards, terminated, truncated)
+            return ended
+
+        return any(self.spread(work))
+
+    cdef bint advance_part(
+        self, Py_ssize_t first, Py_ssize_t stop,
+        cnp.ndarray reward_array, cnp.ndarray terminated_array, cnp.ndarray truncated_array,
     ) noexcept nogil:
+        """True if an episode ended."""
+        cdef double* rewards = <double*>reward_array.data
+        cdef char* terminated = terminated_array.data
+        cdef char* truncated = truncated_array.data
         cdef Episode* episode
         cdef Py_ssize_t index
         cdef bint ended = False
-        for index in range(self.count):
+        for index in range(first, stop):
             episode = &self.episodes[index]
             if episode.clock.done:
                 self.restart(index, -1)
@@ -368,8 +373,7 @@ cdef class Batch:
 
     cdef const char* state_flaw(self, const char* record) noexcept nogil:
         cdef uint8_t cells[MAX_CELLS + 1]
-        cdef int surplus[PARTS]
-        cdef int cell, size = self.game.size, moved = 0
+        cdef int cell, size = self.game.size
         cdef Clock clock
         memcpy(&clock, record, sizeof(Clock))
         if not 0 <= clock.level < self.level_count:
@@ -381,18 +385,7 @@ cdef class Batch:
         cdef const char* reason = self.game.flaw(cells, &cell)
         if reason != NULL:
             return reason
-        cdef const uint8_t* level = self.levels + clock.level * size
-        memset(surplus, 0, sizeof(surplus))
-        for cell in range(size):
-            moved |= (cells[cell] ^ level[cell]) & MARK
-            moved |= (cells[cell] & PART == WALL) != (level[cell] & PART == WALL)
-        for cell in range(size):
-            if cells[cell] != level[cell]:
-                surplus[self.game.kind[cells[cell] & PART]] += 1
-                surplus[self.game.kind[level[cell] & PART]] -= 1
-        for cell in range(PARTS):
-            moved |= surplus[cell]
-        if moved:
+        if not self.game.rearranges(cells, self.levels + clock.level * size):
             return "its walls, goals or objects are not those of its level in this environment"
         if self.objects and not self.game.numbers_objects(cells, record + sizeof(Clock) + size):
             return "its object numbers do not match its board"

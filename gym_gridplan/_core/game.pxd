@@ -48,6 +48,7 @@ cdef class Game:
     # Say why this is no board of the game, and at which cell; NULL if it is one.
     cdef const char* flaw(self, const uint8_t* cells, int* cell) noexcept nogil
 
+    cdef bint rearranges(self, const uint8_t* cells, const uint8_t* level) noexcept nogil
     cdef bint numbers_objects(self, const uint8_t* cells, const char* given) noexcept nogil
     cdef const uint8_t* boards(self, object array) except NULL
     cdef uint8_t* copy_board(self, list owner, object board) except NULL

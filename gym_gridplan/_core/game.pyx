@@ -61,6 +61,22 @@ cdef class Game:
             raise ValueError(reason.decode("ascii"))
         return cells
 
+    cdef bint rearranges(self, const uint8_t* cells, const uint8_t* level) noexcept nogil:
+        """Has this board the level's walls and marks, and as much of each kind of object?"""
+        cdef int surplus[PARTS]
+        cdef int cell, differs = 0
+        memset(surplus, 0, sizeof(surplus))
+        for cell in range(self.size):
+            differs |= (cells[cell] ^ level[cell]) & MARK
+            differs |= (cells[cell] & PART == WALL) != (level[cell] & PART == WALL)
+        for cell in range(self.size):
+            if cells[cell] != level[cell]:
+                surplus[self.kind[cells[cell] & PART]] += 1
+                surplus[self.kind[level[cell] & PART]] -= 1
+        for cell in range(PARTS):
+            differs |= surplus[cell]
+        return not differs
+
     cdef bint numbers_objects(self, const uint8_t* cells, const char* given) noexcept nogil:
         """Is `given` a renumbering of the board's objects?"""
         cdef uint16_t objects[MAX_CELLS]

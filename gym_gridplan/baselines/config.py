@@ -113,12 +113,6 @@ class PolicyTraining(Training):
     discount: float = 0.97
     value_weight: float = 0.25
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        least, most = self.min_episode_steps, self.max_episode_steps
-        if least and most and least > most:
-            raise ValueError(f"max_episode_steps is {most}: lower min_episode_steps ({least}) too")
-
 
 @dataclass(frozen=True)
 class Impala(PolicyTraining):

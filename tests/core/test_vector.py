@@ -12,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from random_levels import GAMES, random_levels
 
+from gym_gridplan import sokoban, solve_all
 from gym_gridplan.observations import OBS_TYPES
 
 ID = "GridPlan/Sokoban-Easy-v0"
@@ -162,7 +163,13 @@ def test_bad_batches_change_nothing():
 
 
 @pytest.mark.parametrize(
-    "options", [{"autoreset_mode": "never"}, {"min_episode_steps": 51}, {"max_episode_steps": 0}]
+    "options",
+    [
+        {"autoreset_mode": "never"},
+        {"workers": 0},
+        {"min_episode_steps": 51},
+        {"max_episode_steps": 0},
+    ],
 )
 def test_bad_keywords_are_refused(options):
     with pytest.raises(ValueError, match=next(iter(options))):
@@ -204,6 +211,34 @@ def test_two_threads_step_their_own_batches():
     for thread in threads:
         thread.join()
     assert len({frames.tobytes() for frames in results}) == 1 < len(results)
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
+def test_workers_change_no_result(game, mode):
+    levels, rng = random_levels(game, 0, 4), np.random.default_rng(0)
+    options = {"levels": levels, "autoreset_mode": mode, "obs_type": "multi_layered"}
+    options |= {"min_episode_steps": 2, "max_episode_steps": 9}
+    alone, shared = (gym.make_vec(levels.game.env_id, 11, workers=n, **options) for n in (1, 3))
+    assert data_equivalence(alone.reset(seed=0), shared.reset(seed=0))
+    shared = copy.deepcopy(shared)
+    for _ in range(30):
+        actions = legal_actions(alone, rng)
+        assert data_equivalence(alone.step(actions), shared.step(actions))
+
+
+def work_on_all_cores(envs):
+    levels = sokoban.generate(4, seed=0, board_size=7, boxes=2, workers=2)
+    return solve_all(levels, workers=2), envs.step([0, 1, 2, 3])[0].tolist()
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="needs fork")
+def test_threads_work_after_a_fork():
+    envs = gym.make_vec(ID, 4, workers=2)
+    envs.reset(seed=0)
+    expected = work_on_all_cores(copy.deepcopy(envs))
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(work_on_all_cores, [envs]).get(60) == expected
 
 
 def test_call_reads_as_on_gymnasiums_vector_environments():
