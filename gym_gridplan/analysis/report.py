@@ -50,12 +50,13 @@ def panels(
     return figure, axes
 
 
-def label(ax: Axes, x: str, y: str, title: str = "") -> None:
+def label(ax: Axes, x: str, y: str, title: str = "", legend_beside: bool = False) -> None:
     ax.set_xlabel(x, fontsize=9, parse_math=False)
     ax.set_ylabel(y, fontsize=9, parse_math=False)
     ax.set_title(title, fontsize=10, parse_math=False)
     if ax.get_legend_handles_labels()[0]:
-        for text in ax.legend(fontsize=7, frameon=False).get_texts():
+        place: Row = {"loc": "center left", "bbox_to_anchor": (1, 0.5)} if legend_beside else {}
+        for text in ax.legend(fontsize=7, frameon=False, **place).get_texts():
             text.set_parse_math(False)
 
 

@@ -157,7 +157,7 @@ def _figure(results: dict[str, Any]) -> Figure:
             ax.plot(
                 column(rows, "thinking_steps"), column(rows, box), ".-", label=box.replace("_", " ")
             )
-        label(ax, "thinking steps", "steps until placed", title)
+        label(ax, "thinking steps", "steps until placed", title, legend_beside=True)
 
     ax, rows = next(free), results["outcomes"][::-1]
     ax.barh([row["outcome"].replace(", ", ",\n") for row in rows], 100 * column(rows, "share"))
