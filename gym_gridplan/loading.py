@@ -8,6 +8,7 @@ import io
 import itertools
 import os
 import re
+import warnings
 import zlib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -23,7 +24,7 @@ LevelSource = StrPath | Level | LevelSet | Sequence[Level]
 
 MAX_FILE_BYTES = 1 << 28
 CACHE_FROM_BYTES = 1 << 20
-_PROSE = re.compile(r"readme|licen[cs]e|copying|contributing", re.IGNORECASE)
+_NOT_LEVELS = re.compile(r"readme|licen[cs]e|copying|contributing|.*domain.*\.pddl", re.IGNORECASE)
 
 
 def parse(game: Game, text: str, skip_invalid: bool = False, **options: Any) -> LevelSet:
@@ -101,7 +102,7 @@ def _level_files(game: Game, folder: Path) -> list[Path]:
         path
         for path in folder.iterdir()
         if path.name.lower().removesuffix(".gz").endswith(suffixes)
-        and not (path.name.startswith(".") or _PROSE.match(path.name))
+        and not (path.name.startswith(".") or _NOT_LEVELS.match(path.name))
         and path.is_file()
     ]
     if not paths:
@@ -130,7 +131,10 @@ def _read_all(
 ) -> LevelSet:
     def read(file: str, content: bytes) -> list[LevelSet]:
         if not file.lower().removesuffix(".gz").endswith(".npz"):
-            return game.read(Source(game, file, content, skip, options))
+            levels = game.read(Source(game, file, content, skip, options))
+            if not levels and file != name:
+                warnings.warn(f"{file}: found no {game.name} levels", stacklevel=2)
+            return levels
         try:
             return [LevelSet(game, **packs.from_bytes(game.name, content))]
         except ValueError as error:

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 import numpy as np
 
@@ -13,6 +13,8 @@ Rows = list[tuple[int, str]]  # line number and text
 
 # Three small letters other than a board's o, v and x; a Markdown heading; or "LEVEL 1".
 _PROSE = re.compile(r"[a-np-uwyz][a-z]{2}|[a-z]{2}[a-np-uwyz]|^#+ \w|^[A-Z]+ [0-9]+$")
+_SEPARATED = re.compile(r"[^\s,;]([\s,;]+[^\s,;])+")
+_AS_TYPED = str.maketrans({"…": "...", "—": "--"})  # before an editor corrected it
 
 
 def find_grids(
@@ -23,14 +25,19 @@ def find_grids(
     A line that is mostly cells counts as a row too, so that a typo is reported and does not
     quietly cut a board short.
     """
-    title = ""
+    title, is_clean = "", re.compile(f"{cell}+").fullmatch
     rows: Rows = []
-    texts = [*(line.strip() for line in source.lines), "", ""]
+    texts = [*(line.strip().translate(_AS_TYPED) for line in source.lines), "", ""]
     for number, (text, below) in enumerate(itertools.pairwise(texts), 1):
-        row = text.partition(" ;")[0].rstrip()
-        if not text.startswith(";") and (also_row(row) or _is_row(row, cell, rows, below)):
-            rows.append((number, row))
-            continue
+        if text and not text.startswith(";"):
+            if is_clean(text) or also_row(text):
+                rows.append((number, text))
+                continue
+            above = rows[-1][1] if rows else ""
+            widths = len(above), len(re.split(r"[\s;]", below, maxsplit=1)[0])
+            if _is_row(row := _without_note(text, cell, widths), cell, above, below):
+                rows.append((number, row))
+                continue
         follows_grid = bool(rows)
         # A lone row may have been cut off by a stray blank line, so the reader must see it.
         if len(rows) > 1 or (rows and (also_row(rows[0][1]) or _looks_drawn(rows[0][1]))):
@@ -40,25 +47,35 @@ def find_grids(
             title = rows[0][1]
         rows = []
         if text.startswith(";") or (text and not follows_grid):
-            title = text.removeprefix(";").strip()
+            title = source.lines[number - 1].strip().removeprefix(";").strip()
 
 
-def _is_row(line: str, cell: str, above: Rows, below: str) -> bool:
+def _without_note(line: str, cell: str, widths: Collection[int]) -> str:
+    """A note follows a `;`, or stands beside a row that is as wide as one of its neighbours."""
+    line = re.split(r"\s;", line, maxsplit=1)[0].rstrip()
+    if _compact(line) != line:
+        return line
+    row, *note = line.partition(";")[0].split() or [""]
+    is_drawn = re.fullmatch(f"{cell}{{2,}}", row) and (
+        _looks_drawn(row) or re.search(r"[^\w#]", row)
+    )
+    if note and is_drawn and len(row) in widths and not _looks_drawn(note[0]):
+        return row
+    return line.partition(";")[0].rstrip()
+
+
+def _is_row(line: str, cell: str, above: str, below: str) -> bool:
     """The first rule that applies decides."""
     compact = _compact(line)
     strays = len(re.sub(cell, "", compact))
     if strays == 0:
         return bool(compact)
-    as_wide = [
-        text for text in (below, *(text for _, text in above[-1:])) if len(text) == len(line)
-    ]
-    if as_wide and _looks_drawn(line):
-        return True
-    if _is_small(line) and any(map(_is_small, as_wide)):
+    as_wide = [_compact(text) for text in (above, below) if len(text) == len(line)]
+    if as_wide and (_looks_drawn(line) or _has_small_pieces(compact, as_wide)):
         return True
     if _PROSE.search(line):
         return False
-    return strays <= len(compact) // 3 or (bool(above) and len(line) == len(above[-1][1]))
+    return strays <= len(compact) // 3 or len(line) == len(above)
 
 
 def _looks_drawn(line: str) -> bool:
@@ -68,14 +85,17 @@ def _looks_drawn(line: str) -> bool:
     return " " not in compact and (compact.count(".") >= 2 or (doubled >= 2 and len(compact) > 3))
 
 
-def _is_small(line: str) -> bool:
-    """Is it drawn with small letters alone, beyond the o and x that any board may have?"""
-    return re.fullmatch(r"[.#_ox-]*[a-np-wyz][a-z.#_-]*", _compact(line)) is not None
+def _has_small_pieces(row: str, neighbours: list[str]) -> bool:
+    """In a row of small letters, unlike a word, each letter goes on beside, above or below it."""
+    return re.fullmatch("[a-z.#_-]+", row) is not None and all(
+        letter in ".#_-ox" or letter * 2 in row or any(letter == n[i : i + 1] for n in neighbours)
+        for i, letter in enumerate(row)
+    )
 
 
 def _compact(line: str) -> str:
     """Drop the separators of a row typed as `A A . . B`."""
-    return re.sub(r"[\s,]", "", line) if re.fullmatch(r"[^\s,]([\s,]+[^\s,])+", line) else line
+    return re.sub(r"[\s,;]", "", line) if _SEPARATED.fullmatch(line) else line
 
 
 def to_letters(source: Source, rows: Rows) -> Bytes:

@@ -16,6 +16,7 @@ from ..sources import Source
 
 _COLUMNS = ("car", "orientation", "col", "row", "length")
 _HEADER = re.compile(r'(?=.*\bcar\b)(?=.*\blength\b)[\s"]*[a-z]+"?\s*([,;\t])', re.IGNORECASE)
+_CSV_CAR = re.compile(r"\w{1,2}[,;\t] ?[hv]([,;\t] ?[0-9]+){3}", re.IGNORECASE)
 _JAM_CAR = re.compile(r"\s*([0-9]+)\s+([0-9]+)\s+([hv])\s+([0-9]+)", re.IGNORECASE)
 
 
@@ -28,14 +29,22 @@ class _Car(NamedTuple):
     red: bool
 
 
-def read(source: Source) -> list[LevelSet]:
-    """The levels, or an empty list if the file is in neither format."""
+def read(source: Source) -> list[LevelSet] | None:
+    """The levels, or None if the file is in neither format."""
     for index, line in enumerate(source.lines[:50]):
         if header := _HEADER.match(line[:200]):
-            return [_read_csv(source, index, header[1])]
+            with source.one_level():
+                return [_read_csv(source, index, header[1])]
+            return []
+        if _CSV_CAR.fullmatch(line[:200]):
+            with source.one_level():
+                raise source.error(
+                    index + 1, f"a list of cars needs the header {','.join(_COLUMNS)}"
+                )
+            return []
         if _JAM_CAR.fullmatch(line):
             return _read_jams(source)
-    return []
+    return None
 
 
 def _read_csv(source: Source, header: int, delimiter: str) -> LevelSet:

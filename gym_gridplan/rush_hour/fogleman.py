@@ -34,8 +34,8 @@ def read(source: Source) -> list[LevelSet]:
         return []
     letters = np.lib.stride_tricks.sliding_window_view(text[3:], 36)[starts]
     boards, flaw = read_grids(letters.reshape(-1, 6, 6))
-    if flaw and source.skip_invalid:
-        return []
+    if flaw and (source.skip_invalid or letters[flaw[0]].tobytes().islower()):
+        return []  # for the general reader
     if flaw:
         raise source.error(source.raw.count(b"\n", 0, ends[flaw[0]]) + 1, flaw[2])
     slides = digits[:, 0].astype(np.int16) * 10 + digits[:, 1]

@@ -38,7 +38,8 @@ _UPSIDE_DOWN = np.array(
 
 
 def _read(source: Source) -> list[LevelSet]:
-    return fogleman.read(source) or car_lists.read(source) or grids.read(source)
+    levels = fogleman.read(source) or car_lists.read(source)
+    return grids.read(source) if levels is None else levels
 
 
 def _to_task(level: Level, metric: Metric) -> Task:

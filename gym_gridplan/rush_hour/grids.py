@@ -14,12 +14,9 @@ from ..game import Bytes, get_game
 from ..levels import LevelSet
 from ..sources import Source
 from ..text_grids import Rows, find_grids, to_letters
+from .one_line import CELL, RED_CAR, OneLine, find_board
 
 _OTHER_CARS = [letter for letter in string.ascii_uppercase if letter not in "AX"]
-_CELL = r"[A-Zox#._\-]"
-_GAP = r"[\s,;]+"
-_ONE_LINE = re.compile(rf"(?:([0-9]{{1,4}}){_GAP})?([^\s,;0-9][^\s,;]{{15,}})((?:{_GAP}[0-9]+)*)")
-_GROUPS = re.compile(rf"{_CELL}{{3,}}(?:[ /|]{_CELL}{{3,}}){{2,}}")
 _EXIT = re.compile(r"exit column:? ([0-9]{1,3})", re.IGNORECASE)
 
 
@@ -49,43 +46,50 @@ def _letters_near(objects: NDArray[np.uint16], car: int, letters: dict[int, str]
 
 def read(source: Source) -> list[LevelSet]:
     levels = []
-    for title, rows in find_grids(source, _CELL, lambda line: _one_line(line) is not None):
-        boards = [_one_line(text) for _, text in rows]
-        # A wide grid's rows look like one-line boards, but only one of them has the red car.
-        reds = sum(bool(board and re.search("[AX]|aa", board[0])) for board in boards)
-        if not any(boards) or (reds <= 1 and len(rows) > 1 and not re.search("[0-9]", rows[0][1])):
-            with source.one_level():
-                levels.append(_read_grid(source, rows, title))
-            continue
-        for (line, text), board in zip(rows, boards, strict=True):
-            with source.one_level():
-                levels.append(_read_one_line(source, line, *(board or (text, None)), title))
+    for title, run in find_grids(source, CELL, lambda line: find_board(line) is not None):
+        for rows in _between_rules(run):
+            levels += _read_rows(source, rows, title)
             title = ""
     return levels
 
 
-def _one_line(line: str) -> tuple[str, str | None] | None:
-    """The cells and any stated move count, if the line could hold a whole board."""
-    line = line.strip(" \t,;").replace('"', "")
-    if _GROUPS.fullmatch(line) and re.search("AA|XX", line):
-        return re.sub("[ /|]", "", line), None
-    match = _ONE_LINE.fullmatch(line)
-    if match and len(re.findall(_CELL, match[2].upper())) >= 0.9 * len(match[2]):
-        is_word = match[2].isalpha() and len(match[2]) < 30 and not re.search("AA|XX", line)
-        if not (is_word and re.search("[a-np-wyz]", line)) and len(set(match[2])) > 1:
-            return match[2], match[1]
-    return None
+def _between_rules(rows: Rows) -> list[Rows]:
+    """A line of dashes is empty cells only where other rows have dashes too."""
+    groups = [(rule, list(run)) for rule, run in itertools.groupby(rows, _is_rule)]
+    boards = [run for rule, run in groups if not rule]
+    dashes = {text[0] for rule, run in groups if rule for _, text in run}
+    return [rows] if any(dashes & set(text) for run in boards for _, text in run) else boards
 
 
-def _read_one_line(
-    source: Source, line: int, cells: str, slides: str | None, title: str
-) -> LevelSet:
-    side = math.isqrt(len(cells))
+def _is_rule(row: tuple[int, str]) -> bool:
+    return re.fullmatch("[-_ ]+", row[1]) is not None
+
+
+def _read_rows(source: Source, rows: Rows, title: str) -> list[LevelSet]:
+    levels = []
+    boards = [find_board(text) for _, text in rows]
+    # A wide grid's rows look like one-line boards, but only one of them has the red car.
+    reds = sum(bool(board and RED_CAR.search(board.cells)) for board in boards)
+    if not any(boards) or (reds <= 1 and len(rows) > 1 and not re.search("[0-9]", rows[0][1])):
+        with source.one_level():
+            levels.append(_read_grid(source, rows, title))
+        return levels
+    for (line, text), board in zip(rows, boards, strict=True):
+        with source.one_level():
+            levels.append(_read_one_line(source, line, board or OneLine(text), title))
+        title = ""
+    return levels
+
+
+def _read_one_line(source: Source, line: int, board: OneLine, title: str) -> LevelSet:
+    cells, side = board.cells, math.isqrt(len(board.cells))
     if side * side != len(cells):
         raise source.error(line, f"{len(cells)} cells do not make a square board; 6x6 has 36")
+    if find_board(board.label):
+        raise source.error(line, "this line holds two boards; give each a line of its own")
     rows = [(line, cells[start : start + side]) for start in range(0, len(cells), side)]
-    level = _read_grid(source, rows, title, exit_note=False)
-    ratings = None if slides is None else np.array([slides], np.int16)
+    level = _read_grid(source, rows, board.label.lstrip("#; ") or title, exit_note=False)
+    ratings = None if board.slides is None else np.array([board.slides], np.int16)
     return LevelSet(source.game, level.boards, level.titles, ratings, check=False)
 
 
@@ -104,9 +108,15 @@ def _in_capitals(source: Source, rows: Rows) -> Rows:
 
 def _read_grid(source: Source, rows: Rows, title: str, exit_note: bool = True) -> LevelSet:
     lines = [number for number, _ in rows]
-    boards, flaw = read_grids(to_letters(source, _in_capitals(source, rows))[None])
+    letters = to_letters(source, _in_capitals(source, rows))
+    boards, flaw = read_grids(letters[None])
     if flaw:
         raise source.error(lines[flaw[1]], flaw[2])
+    exit_row = letters[(len(letters) - 1) // 2].tobytes()
+    if b"RR" in exit_row and b"A" not in exit_row and not {*b"QX"} & {*letters.tobytes()}:
+        raise source.error(
+            lines[(len(lines) - 1) // 2], "is R the red car, or A? Call the red one X"
+        )
     board = boards[0]
     below = "".join(source.lines[lines[-1] : lines[-1] + 1]).strip()
     if exit_note and (note := _EXIT.fullmatch(below)):

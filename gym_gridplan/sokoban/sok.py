@@ -12,6 +12,7 @@ from .boards import read_board
 from .titles import find_titles
 
 _SYMBOLS = re.compile(r"[#W@+$*.pPbB\-_ \t0-9()|]+")
+_OTHER_WALLS = re.compile(r"[xX][xX .*$@+]+[xX]")
 _HEADING = re.compile(r"#+ ?[0-9]+\.?|[0-9]+ ?#")
 _WORD = re.compile(r"[^\W\d_]{3}")
 _OBJECT = re.compile(r"[@+$*.pPbB]")
@@ -55,7 +56,7 @@ def _classify(row: str) -> _Line:
     if re.match(r"[-_ 0-9]*#.*#|.?#.*[#$@]|#.{0,2}$", stripped):
         is_prose = _WORD.search(stripped) and not re.search(r"#[ .*]*[$@]|^###.*##[ ;]", stripped)
         return _Line.TEXT if is_prose else _Line.TYPO
-    return _Line.TEXT
+    return _Line.TYPO if _OTHER_WALLS.fullmatch(stripped) else _Line.TEXT
 
 
 def _comment_blocks(lines: list[str]) -> Iterator[slice]:

@@ -54,8 +54,13 @@ def read(source: Source) -> list[LevelSet]:
 
 def _read_grid(source: Source, rows: Rows, title: str) -> LevelSet:
     rules = [index for index, (_, text) in enumerate(rows) if re.fullmatch("[- ]+", text)]
-    if len(rules) > 1 or len(rules) == len(rows):
+    if len(rules) > 1 or rules == [len(rows) - 1]:
         raise source.error(rows[rules[-1]][0], "a board has one row of dashes, under its top rows")
+    below = source.lines[rows[-1][0] : rows[-1][0] + 2]
+    if not rules and len(below) == 2 and below[1] and re.fullmatch(r"\s*[^\w\s;]+", below[0]):
+        raise source.error(
+            rows[-1][0] + 1, "draw a goal line with dashes; a blank line ends a board"
+        )
     rows = [row for index, row in enumerate(rows) if index not in rules]
     letters = [row.tobytes().decode().upper() for row in to_letters(source, rows)]
     board = np.array([[WALL if c == "#" else FLOOR for c in row] for row in letters], np.uint8)

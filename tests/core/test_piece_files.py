@@ -21,6 +21,16 @@ PIECES = "o.+.\nL.v.\n----\nLL..\n.<+#"
         f"Puzzle\n{GRID}\n\n",
         f"Puzzle\n{GRID.lower()}",
         LINE.replace(".", "o").lower(),
+        f"07 {LINE.lower()} 1234",
+        " ".join(ROWS).lower(),
+        f"medium\n{GRID.lower()}",
+        f"first\nsteps\n\n{GRID}",
+        f"Card 1\n------\n{GRID}\n---------",
+        GRID.replace(".", "-"),
+        GRID.replace("...", "…"),
+        "\n".join(map(";".join, ROWS)),
+        GRID.replace("\n", "; top row\n", 1) + "\t; last row",
+        GRID.replace("AA.D.C", "AA.D.C <- exit") + "  # last row",
         f"\ufeff; EASY\n  {GRID}  \nMade at home",
     ],
 )
@@ -34,6 +44,31 @@ def test_boards_in_small_letters_lose_no_row(name):
     assert rush_hour.parse(levels.to_text().lower()) == levels
     lines = [str(level).lower().replace("\n", "") for level in levels]
     assert rush_hour.parse("\n".join(lines)) == levels
+
+
+def test_labels_beside_one_line_boards_are_titles():
+    lines = [LINE, f"{LINE}  # hard", f"{LINE}\tcard 3", f"{LINE},easy", f"two: {' '.join(ROWS)}"]
+    assert rush_hour.parse("\n".join(lines)).titles == ["", "hard", "card 3", "easy", "two:"]
+
+
+def test_a_rule_parts_two_boards():
+    assert list(map(str, rush_hour.parse(f"{GRID}\n------\n{GRID}"))) == [GRID] * 2
+
+
+def test_no_file_of_a_folder_is_left_out_in_silence(tmp_path):
+    (tmp_path / "good6x6.csv").write_text(CSV)
+    (tmp_path / "notes.txt").write_text("Made at home")
+    with pytest.warns(match="notes.txt: found no"):
+        assert len(rush_hour.load(tmp_path)) == 1
+    for text, cause in (
+        (CSV.partition("\n")[2], "needs the header"),
+        (CSV + "F,V,1,1,2", "overlaps"),
+    ):
+        (tmp_path / "bad6x6.csv").write_text(text)
+        with pytest.raises(LevelError, match=cause):
+            rush_hour.load(tmp_path)
+        with pytest.warns(match="skipped a level|found no"):
+            assert len(rush_hour.load(tmp_path, skip_invalid=True)) == 1
 
 
 def test_lines_and_wide_grids_are_told_apart():
@@ -68,6 +103,10 @@ def test_car_lists(tmp_path, text):
         (rush_hour, f"bbccdd\n{GRID}"),
         (rush_hour, GRID.replace("BB...C", "bb...c")),
         (rush_hour, GRID.replace("EEE", "eee")),
+        (rush_hour, f"{LINE} {LINE}"),
+        (rush_hour, GRID.replace("A", "R").replace("B", "A")),
+        (tetris, "o.+.\n..v.\n======\nL...\nLL.."),
+        (tetris, "o.+.\n..v.\n....\n....\n----"),
         (tetris, f"0000\n{PIECES}"),
         (tetris, f"{PIECES}\n\n....\n...."),
     ],
@@ -119,6 +158,8 @@ def test_tetris_spellings():
     for text in (
         PIECES.replace("----\n", ""),
         f"Level one\n{PIECES.swapcase()}",
+        PIECES.replace("----", "---- goal line") + "\t; floor",
+        PIECES.replace("----", "——"),
         pddl,
         "; a comment\r\n" + pddl.upper().replace("\n", "\r\n"),
     ):

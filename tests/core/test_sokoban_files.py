@@ -129,3 +129,8 @@ def test_lurd():
 def test_a_pasted_no_break_space_is_floor(tmp_path):
     (tmp_path / "pasted.xsb").write_text("######\n#@\xa0$.#\n######", encoding="utf-8")
     assert sokoban.load(tmp_path / "pasted.xsb") == sokoban.parse("######\n#@ $.#\n######")
+
+
+def test_a_level_with_other_walls_is_not_dropped_in_silence():
+    with pytest.raises(LevelError, match=r"line 5: .* 'X'"):
+        sokoban.parse("#####\n#@$.#\n#####\n\nXXXXX\nX@$.X\nXXXXX")
