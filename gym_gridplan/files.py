@@ -17,7 +17,7 @@ def data_folder() -> Path:
 
 def write_atomically(path: StrPath, content: bytes) -> None:
     """Readers see the old file or the whole new one, even after a crash or on a full disk."""
-    path = Path(path)
+    path = Path(path).expanduser()
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.partial")
     try:

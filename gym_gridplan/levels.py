@@ -161,19 +161,15 @@ class LevelSet:
 
     def save(self, path: StrPath) -> None:
         """Write a level pack (`.npz`), a format that the suffix names, or text (`.gz` too)."""
-        name = Path(path).name.lower()
-        suffix = Path(name.removesuffix(".gz")).suffix
-        if suffix in _OTHER_FORMATS and suffix not in self.game.writers:
-            raise ValueError(
-                f"{self.game.name} levels cannot be written as {suffix}; use .txt or .npz"
-            )
+        suffix = file_format(self.game, path)
         if suffix == ".npz":
             content = packs.to_bytes(self.game.name, self.columns())
         elif len(self) == 0:
             raise ValueError(f"there are no levels to write to {path}")
         else:
             content = self.game.writers.get(suffix, LevelSet.to_text)(self).encode()
-        write_atomically(path, gzip.compress(content) if name.endswith(".gz") else content)
+        is_zipped = Path(path).suffix.lower() == ".gz"
+        write_atomically(path, gzip.compress(content) if is_zipped else content)
 
     def to_text(self) -> str:
         return "\n".join(
@@ -219,6 +215,14 @@ class LevelSet:
     def __repr__(self) -> str:
         height, width = self.board_size
         return f"<{len(self)} {self.game.name} levels, {height}x{width}>"
+
+
+def file_format(game: Game, path: StrPath) -> str:
+    """The suffix that says how to write this file, if the game's levels can be written so."""
+    suffix = Path(Path(path).name.lower().removesuffix(".gz")).suffix
+    if suffix in _OTHER_FORMATS and suffix not in game.writers:
+        raise ValueError(f"{game.name} levels cannot be written as {suffix}; use .txt or .npz")
+    return suffix
 
 
 def check_total(count: int, height: int, width: int) -> None:

@@ -26,6 +26,7 @@ class Report:
 
     def save(self, folder: StrPath) -> list[Path]:
         """Write each figure as PNG and PDF, the results as JSON beside the first, and any files."""
+        folder = Path(folder).expanduser()
         results = Path(folder, f"{next(iter(self.figures))}.json")
         write_atomically(results, json.dumps(self.results, indent=2).encode())
         writers = {

@@ -38,7 +38,7 @@ def thinking(
 
     Given a run folder, it adds the planning effect at the run's snapshots.
     """
-    run = None if isinstance(agent, Agent) else Path(agent, runs.SNAPSHOTS)
+    run = None if isinstance(agent, Agent) else Path(agent, runs.SNAPSHOTS).expanduser()
     agent, levels = subject(agent, levels, count, sokoban_only=False)
     steps = sorted({0, _COMPARED, *(checks.integer("steps", n) for n in steps)})
     is_sokoban = agent.game is sokoban.GAME

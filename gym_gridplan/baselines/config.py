@@ -25,8 +25,8 @@ class Training:
     generate: str | None = None
     """Without --levels, train on new ones: a JSON list of the keywords for calls of generate."""
     symmetries: bool = False
-    """Also train on the levels turned and mirrored, as far as the game allows. In a set of over
-    16 million cells, each level takes just one of its orientations."""
+    """Also train on the levels turned and mirrored, as far as the game allows. If that would make
+    over 2**27 cells, each level takes just one of its orientations."""
     total_steps: int = 1_000_000
     """Over all processes, rounded up to whole iterations."""
     max_minutes: float | None = None

@@ -89,6 +89,7 @@ class PolicyLearner(Learner):
         self.steps_per_iteration = config.num_envs * config.unroll
         if len(self.eval_levels):
             self.eval_levels = Agent(self.spec, self.network).load_levels(self.eval_levels)
+            View.of(self.eval_levels, max_objects=view.max_objects)  # better refused now than later
 
     @staticmethod
     def settings_of(checkpoint: str) -> dict[str, Any]:
@@ -137,6 +138,7 @@ class PolicyLearner(Learner):
 def _training_levels(game: Game, config: Training) -> LevelSet:
     if config.levels is None and config.generate is not None:
         calls = json.loads(config.generate)
+        calls = calls if isinstance(calls, list) else [calls]
         return LevelSet.join(game.module.generate(**{"seed": config.seed, **c}) for c in calls)
     default = gymnasium.spec(config.env).kwargs.get("levels", "train")
     return loading.load_or(game, config.levels, default)

@@ -1,10 +1,14 @@
 """A run's folder: its settings and its logs."""
 
+import contextlib
 import json
 import time
+from collections.abc import Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, TypeVar
+
+import filelock
 
 from ..files import StrPath, write_atomically
 from .config import Training
@@ -14,6 +18,7 @@ SNAPSHOTS = "checkpoints"
 
 _SETTINGS = "config.json"
 _METRICS = "metrics.jsonl"
+_LOCK = "lock"
 _PER_CALL = ("out", "resume", "max_minutes")
 _MAY_CHANGE = ("total_steps", "device", "precision", "compile", "cuda_graphs", "checkpoint_seconds")
 
@@ -32,6 +37,18 @@ def new_folder(config: Training) -> Path:
     return next(folder for folder in names if not folder.exists())
 
 
+@contextlib.contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Keep other runs out. The system lets go of the lock if the process is killed."""
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = filelock.FileLock(folder / _LOCK).acquire(blocking=False)
+    except filelock.Timeout:
+        raise FileExistsError(f"another run is still writing to {folder}") from None
+    with lock:
+        yield
+
+
 def save_settings(folder: Path, config: Training) -> None:
     settings = {name: value for name, value in asdict(config).items() if name not in _PER_CALL}
     record = {"version": VERSION, "method": type(config).__name__, "settings": settings}
@@ -39,7 +56,6 @@ def save_settings(folder: Path, config: Training) -> None:
     if config.resume:
         write_atomically(folder / _SETTINGS, content.encode())
         return
-    folder.mkdir(parents=True, exist_ok=True)
     with (folder / _SETTINGS).open("x") as file:  # of two runs that start at once, one fails here
         file.write(content)
 
@@ -48,9 +64,13 @@ def resumed_settings(given: Config, changes: dict[str, Any]) -> Config:
     """The run's own settings. Changes must agree with them, or be among those free to change."""
     if given.out is None or not Path(given.out, _SETTINGS).is_file():
         raise FileNotFoundError(f"--resume needs --out to name a run folder, not {given.out}")
-    record = json.loads(Path(given.out, _SETTINGS).read_text())
-    if record["version"] != VERSION:
-        raise ValueError(f"{given.out} has format {record['version']}; upgrade gym-gridplan")
+    try:
+        record = json.loads(Path(given.out, _SETTINGS).read_text())
+        version, _ = record["version"], record["settings"]["recipe"]
+    except (KeyError, TypeError, ValueError):
+        raise ValueError(f"{Path(given.out, _SETTINGS)} does not hold a run's settings") from None
+    if version != VERSION:
+        raise ValueError(f"{given.out} has format {version}; upgrade gym-gridplan")
     if record["method"] != type(given).__name__ or record["settings"]["recipe"] != given.recipe:
         raise ValueError(
             f"{given.out} is a run of {record['settings']['recipe']}, not {given.recipe}"
@@ -64,9 +84,10 @@ def resumed_settings(given: Config, changes: dict[str, Any]) -> Config:
 
 def read_metrics(folder: StrPath) -> list[dict[str, Any]]:
     """The logged rows. A last line that a crash cut short is left out."""
-    if not Path(folder, _METRICS).is_file():
+    path = Path(folder, _METRICS).expanduser()
+    if not path.is_file():
         raise FileNotFoundError(f"{folder} is not a run folder: it has no {_METRICS}")
-    *whole, _ = Path(folder, _METRICS).read_text().split("\n")
+    *whole, _ = path.read_text().split("\n")
     return [json.loads(line) for line in whole]
 
 

@@ -25,10 +25,9 @@ class Teacher:
         self.distances, self.plans = {}, {}
 
     def distance(self, level: Level) -> float:
-        """The fewest moves that solve the position; infinite if the solver finds no way."""
+        """The fewest moves that solve the position; infinite if none do, NaN if unknown."""
         key = level.board.tobytes()
         if key not in self.distances:
-            self.distances[key] = math.inf
             self._study(level)
         return self.distances[key]
 
@@ -63,12 +62,15 @@ class Teacher:
 
     def _solve(self, level: Level) -> None:
         solution = solve(level, node_limit=_NODE_LIMIT)
-        if solution.status == "solved":
-            positions = level.replay(solution.actions)
-            keys = _keys(positions.boards)
-            self.distances.update(zip(keys, reversed(range(len(keys))), strict=True))
-            labels = plan_labels(positions, solution.actions)
-            self.plans = dict(zip(keys[:-1], labels, strict=True)) | self.plans
+        if solution.status != "solved":
+            verdict = math.inf if solution.status == "unsolvable" else math.nan
+            self.distances.setdefault(level.board.tobytes(), verdict)
+            return
+        positions = level.replay(solution.actions)
+        keys = _keys(positions.boards)
+        self.distances.update(zip(keys, reversed(range(len(keys))), strict=True))
+        labels = plan_labels(positions, solution.actions)
+        self.plans = dict(zip(keys[:-1], labels, strict=True)) | self.plans
 
 
 def _keys(boards: Bytes) -> list[bytes]:

@@ -5,6 +5,7 @@ import math
 import signal
 import threading
 import time
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -62,6 +63,8 @@ def _settle(given: Training | str, changes: dict[str, Any]) -> Training:
         given = recipe(given)
     defaults = vars(RECIPES.get(given.recipe) or type(given)())
     changes = {k: v for k, v in vars(given).items() if v != defaults.get(k)} | changes
+    if (out := changes.get("out")) is not None:
+        changes["out"] = Path(out).expanduser()
     config = replace(given, **changes)
     if config.resume:
         return runs.resumed_settings(config, changes)
@@ -76,6 +79,7 @@ class _Run:
         self.config, self.learner, self.folder = config, learner, folder
         self.is_writer = devices.rank() == 0
         self.step, self.earlier_seconds = 0, 0.0
+        self.levels_checksum = zlib.crc32(learner.levels.boards.data)
         self.row: dict[str, float] = {}
         self.pending: list[dict[str, float]] = []
         if config.resume:
@@ -92,6 +96,8 @@ class _Run:
 
     def restore(self) -> None:
         tensors, description = checkpoints.load(self.folder)
+        if self.config.levels and description.get("levels") not in (None, self.levels_checksum):
+            raise ValueError(f"the levels in {self.config.levels} have changed since the run began")
         checkpoints.restore(self.learner.model, tensors, self.folder)
         self.learner.optimiser.restore(tensors)
         self.learner.counters.update(description["counters"])
@@ -105,6 +111,7 @@ class _Run:
         stopped_by = None
         with contextlib.ExitStack() as stack:
             if self.is_writer:
+                stack.enter_context(runs.locked(self.folder))
                 runs.save_settings(self.folder, config)
                 self.log = stack.enter_context(contextlib.closing(runs.Log(self.folder, self.step)))
                 self.save()
@@ -177,7 +184,8 @@ class _Run:
         learner = self.learner
         tensors = checkpoints.model_tensors(learner.model) | learner.optimiser.tensors()
         clock = {"step": self.step, "seconds": self.seconds(), "counters": learner.counters}
-        checkpoints.save(self.folder / checkpoints.LATEST, tensors, learner.description() | clock)
+        description = learner.description() | clock | {"levels": self.levels_checksum}
+        checkpoints.save(self.folder / checkpoints.LATEST, tensors, description)
         self.saved_at = time.monotonic()
 
 

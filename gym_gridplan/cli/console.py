@@ -55,7 +55,7 @@ def select(levels: LevelSet, level: int | None, first: int | None) -> LevelSet:
 
 
 def refuse_overwrite(path: Path | None) -> None:
-    if path is not None and path.exists():
+    if path is not None and path.expanduser().exists():
         raise FileExistsError(f"{path} exists already; choose another name, or add --overwrite")
 
 

@@ -98,5 +98,8 @@ def plot(arguments: Sequence[str]) -> None:
     options = console.parse(Plot, "plot", arguments)
     from ..analysis import plot_curves
 
-    plot_curves(options.runs, options.metrics, options.against).savefig(options.out)
-    print(options.out)
+    figure = plot_curves(options.runs, options.metrics, options.against)
+    out = options.out.expanduser()
+    out.parent.mkdir(parents=True, exist_ok=True)
+    figure.savefig(out)
+    print(out)

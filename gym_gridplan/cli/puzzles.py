@@ -15,7 +15,7 @@ from ..files import data_folder, write_atomically
 from ..game import GAME_NAMES, Game, GameName, get_game
 from ..heuristics import heuristic_names
 from ..images import check_gif_path, save_gif
-from ..levels import LevelSet
+from ..levels import LevelSet, file_format
 from ..solving import DEFAULT_MEMORY_MB, solve_all
 from ..strips import to_pddl
 from . import console
@@ -65,7 +65,7 @@ def named_heuristic(game: Game, name: str | None) -> Any:
     names = heuristic_names(game)
     if name is None or name in names:
         return name
-    if not (name.startswith("slcsrn") or Path(name).exists()):
+    if not (name.startswith("slcsrn") or Path(name).expanduser().exists()):
         checks.one_of("heuristic", name, [*names, "a learned heuristic's name or path"])
     from ..baselines import load_heuristic
 
@@ -103,15 +103,18 @@ def solve(arguments: Sequence[str]) -> None:
         console.print_table([{name: row[name] for name in columns} for row in rows])
     solved = [index for index, solution in enumerate(solutions) if solution.status == "solved"]
     print(f"solved {len(solved)} of {len(levels)}", file=sys.stderr)
-    episodes = (levels[index].replay(solutions[index].actions) for index in solved)
+
+    def episode(index: int) -> LevelSet:
+        return levels[index].replay(solutions[index].actions)
+
     if options.gif:
         if not solved:
             raise ValueError("no level was solved, so there is no GIF to save")
-        save_gif(options.gif, levels[solved[0]].replay(solutions[solved[0]].actions))
+        save_gif(options.gif, episode(solved[0]))
     if options.show:
         from ..window import show_episodes
 
-        show_episodes(episodes)
+        show_episodes(map(episode, solved))
 
 
 @dataclass
@@ -141,6 +144,8 @@ def generate(arguments: Sequence[str]) -> None:
     )
     if not options.overwrite:
         console.refuse_overwrite(options.out)
+    if options.out:
+        file_format(get_game(name), options.out)  # a bad name must not cost a long job
     levels = generator(options.count, **{key: getattr(options, key) for key, *_ in keywords})
     if options.out:
         levels.save(options.out)

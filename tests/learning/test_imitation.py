@@ -38,6 +38,13 @@ def test_the_teacher_agrees_with_exhaustive_search(game, seed, explore_limit):
             assert teacher.regret(level, move) == 1 + distance(start.move(move)) - left
 
 
+def test_a_search_that_gives_up_condemns_no_move(monkeypatch):
+    level, teacher = sokoban.parse(ROOM)[0], Teacher(0)
+    assert teacher.distance(level) == 3
+    monkeypatch.setattr("gym_gridplan.baselines.teacher._NODE_LIMIT", 0)
+    assert math.isnan(teacher.regret(level, RIGHT))
+
+
 def test_plan_labels_say_how_each_cell_is_next_left():
     level, actions = sokoban.parse(ROOM)[0], [RIGHT, LEFT, UP, RIGHT, RIGHT]
     labels = plan_labels(level.replay(actions), actions)

@@ -9,6 +9,7 @@ import pytest
 import torch
 from tiny import COMMAND, FLAGS, run, tiny_run
 
+from gym_gridplan import tetris
 from gym_gridplan.baselines import checkpoints, load_agent, runs, train, training
 from gym_gridplan.baselines.impala import ImpalaLearner
 
@@ -41,6 +42,27 @@ def test_resuming_refuses_other_settings(tmp_path):
     with pytest.raises(ValueError, match="is a run of tetris-easy"):
         train("sokoban-easy", out=tmp_path, resume=True)
     assert train("tetris-easy", out=tmp_path, resume=True, total_steps=256).steps == 256
+
+
+def test_resuming_refuses_other_levels_and_foreign_folders(tmp_path):
+    tetris.load("easy-test").save(tmp_path / "own.txt")
+    tiny_run(tmp_path / "run", levels=str(tmp_path / "own.txt"))
+    assert train("tetris-easy", out=tmp_path / "run", resume=True).steps == 128
+    tetris.load("easy-test")[:99].save(tmp_path / "own.txt")
+    with pytest.raises(ValueError, match="have changed"):
+        train("tetris-easy", out=tmp_path / "run", resume=True)
+    (tmp_path / "config.json").write_text('{"name": "other"}')
+    with pytest.raises(ValueError, match="does not hold a run's settings"):
+        train("tetris-easy", out=tmp_path, resume=True)
+
+
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    tetris.load("easy-test").save("~/own.txt")
+    tiny_run("~/run", levels="~/own.txt")
+    assert train("tetris-easy", out="~/run", resume=True).steps == steps("~/run")[-1]
+    assert (tmp_path / "run/config.json").exists() and not (tmp_path / "~").exists()
 
 
 def test_a_loss_that_is_not_finite_keeps_the_last_good_weights(tmp_path, monkeypatch):
@@ -82,6 +104,8 @@ def test_a_signal_loses_nothing(name, tmp_path):
             while not ((tmp_path / "metrics.jsonl").exists() and steps(tmp_path)):
                 assert process.poll() is None
                 time.sleep(0.05)
+            with pytest.raises(FileExistsError, match="still writing"):
+                train("tetris-easy", out=tmp_path, resume=True)
             process.send_signal(getattr(signal, name))
             assert process.wait(60) != 0
         finally:
