@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
 from typing import Any
 
@@ -56,8 +57,14 @@ class GridVectorEnv(BaseEnv, VectorEnv[Bytes, Any, Any]):
         self.metadata = {**METADATA, "autoreset_mode": mode}
         self.single_observation_space = self.view.space(self.game)
         self.single_action_space = spaces.Discrete(self._batch.game.action_count)
-        self.observation_space = _batch_box(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
+
+    @functools.cached_property
+    def observation_space(self) -> spaces.Box:  # type: ignore[override]
+        """Built on first use: a Box takes four times the memory of the observations."""
+        single = self.single_observation_space
+        assert isinstance(single, spaces.Box)
+        return spaces.Box(0, int(single.high.max()), (self.num_envs, *single.shape), np.uint8)
 
     def reset(
         self,
@@ -152,7 +159,3 @@ def _limits(least: int | None, most: int | None) -> tuple[int, int]:
     if least is not None and checks.integer("min_episode_steps", least, 1) > most:
         raise ValueError(f"max_episode_steps is {most}: lower min_episode_steps ({least}) too")
     return most if least is None else int(least), most
-
-
-def _batch_box(single: spaces.Box, count: int) -> spaces.Box:
-    return spaces.Box(0, int(single.high.max()), (count, *single.shape), np.uint8)

@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memchr, memcpy, memset
 
 from .actions cimport read_action, read_actions
-from .arrays cimport allocate, pointer, vector
+from .arrays cimport allocate, pointer, recycled, vector
 from .game cimport MAX_CELLS, PART, WALL, Change, Game, Position
 from .painter cimport Brush, Painter, paint
 from .random cimport below, scramble
@@ -21,7 +21,7 @@ cpdef enum Autoreset:
     DISABLED
 
 cdef enum:
-    RELEASE_GIL_BYTES = 1 << 18  # below this a step is over before another thread could wake
+    LARGE_BYTES = 1 << 18  # below this, releasing the GIL and recycling arrays gain nothing
 
 # The head of a saved state; the board and the object numbers follow it.
 cdef packed struct Clock:
@@ -60,7 +60,7 @@ cdef class Batch:
     cdef int min_limit, max_limit
     cdef Autoreset autoreset
     cdef object spread
-    cdef list memory
+    cdef list memory, lent
 
     def __cinit__(
         self, Painter painter not None, levels, Py_ssize_t count, rewards, limits,
@@ -76,7 +76,7 @@ cdef class Batch:
         self.step_reward, self.progress_reward, self.solve_reward = rewards
         self.min_limit, self.max_limit = limits
         self.shape = (count,) + painter.shape
-        self.memory = [levels]
+        self.memory, self.lent = [levels], []
         self.episodes = <Episode*>allocate(self.memory, <object>count * sizeof(Episode))
         self.frames = <uint8_t*>allocate(self.memory, <object>count * self.brush.frame_bytes)
         if not copy:
@@ -205,11 +205,14 @@ cdef class Batch:
     cpdef cnp.ndarray observe(self):
         if self.shared is not None:
             return self.shared
-        cdef cnp.ndarray frames = cnp.PyArray_EMPTY(4, self.shape, cnp.NPY_UINT8, 0)
         cdef Py_ssize_t size = self.count * self.brush.frame_bytes
+        cdef cnp.ndarray frames = (
+            cnp.PyArray_EMPTY(4, self.shape, cnp.NPY_UINT8, 0) if size < LARGE_BYTES
+            else recycled(self.lent, 4, self.shape)
+        )
         if self.spread is not None:
             self.copy_in_parts(frames)
-        elif size < RELEASE_GIL_BYTES:
+        elif size < LARGE_BYTES:
             memcpy(frames.data, self.frames, size)
         else:
             with nogil:

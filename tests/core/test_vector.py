@@ -107,6 +107,17 @@ def test_results_are_fresh_and_states_restore_everything(mode):
             array[...] = 1  # what a caller does to a result stays with the caller
 
 
+@pytest.mark.parametrize("hold", [np.asarray, memoryview, lambda obs: obs[5:][::2].T])
+def test_large_observations_never_change_while_any_part_is_held(hold):
+    envs, held = gym.make_vec(ID, 1024), []
+    envs.reset(seed=0)
+    for step in range(20):
+        part = hold(envs.step(np.full(1024, step % 4))[0])
+        if step % 5 < 3:
+            held.append((part, np.array(part)))
+    assert all(np.array_equal(part, before) for part, before in held)
+
+
 def test_one_state_fans_out_for_look_ahead():
     env, envs = gym.make(ID).unwrapped, gym.make_vec(ID, 4)
     env.reset(seed=1)
