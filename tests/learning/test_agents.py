@@ -11,7 +11,7 @@ from gym_gridplan.baselines.evaluation import wilson_interval
 
 # Well under what each solves, and far over what a broken one would.
 BUNDLED = {
-    "drc33-sokoban": 0.6,
+    "drc33-sokoban": 0.8,
     "drc33-sokoban-impala": 0.6,
     "drc-rush-hour": 0.8,
     "drc-tetris": 0.85,
