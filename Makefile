@@ -29,7 +29,7 @@ test-checked: $(VENV)/installed-dev
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint gym_gridplan/_core
+	PATH="$(BIN):$$PATH" cython-lint gym_gridplan/_core  # it runs pycodestyle by name
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest --mypy-config-file pyproject.toml --ignore-disjoint-bases gym_gridplan._core
 
