@@ -53,24 +53,25 @@ def find_grids(
 def _without_note(line: str, cell: str, widths: Collection[int]) -> str:
     """A note follows a `;`, or stands beside a row that is as wide as one of its neighbours."""
     line = re.split(r"\s;", line, maxsplit=1)[0].rstrip()
-    if _compact(line) != line:
+    if without_separators(line) != line:
         return line
-    row, *note = line.partition(";")[0].split() or [""]
+    line = line.partition(";")[0].rstrip()
+    row, *note = line.split() or [""]
     is_drawn = re.fullmatch(f"{cell}{{2,}}", row) and (
         _looks_drawn(row) or re.search(r"[^\w#]", row)
     )
     if note and is_drawn and len(row) in widths and not _looks_drawn(note[0]):
         return row
-    return line.partition(";")[0].rstrip()
+    return line
 
 
 def _is_row(line: str, cell: str, above: str, below: str) -> bool:
     """The first rule that applies decides."""
-    compact = _compact(line)
+    compact = without_separators(line)
     strays = len(re.sub(cell, "", compact))
     if strays == 0:
         return bool(compact)
-    as_wide = [_compact(text) for text in (above, below) if len(text) == len(line)]
+    as_wide = [without_separators(text) for text in (above, below) if len(text) == len(line)]
     if as_wide and (_looks_drawn(line) or _has_small_pieces(compact, as_wide)):
         return True
     if _PROSE.search(line):
@@ -80,7 +81,7 @@ def _is_row(line: str, cell: str, above: str, below: str) -> bool:
 
 def _looks_drawn(line: str) -> bool:
     """Words seldom have two doubled characters, or two dots."""
-    compact = _compact(line)
+    compact = without_separators(line)
     doubled = len(re.findall(r"(?=([\w.])\1)", compact))
     return " " not in compact and (compact.count(".") >= 2 or (doubled >= 2 and len(compact) > 3))
 
@@ -93,14 +94,14 @@ def _has_small_pieces(row: str, neighbours: list[str]) -> bool:
     )
 
 
-def _compact(line: str) -> str:
+def without_separators(line: str) -> str:
     """Drop the separators of a row typed as `A A . . B`."""
     return re.sub(r"[\s,;]", "", line) if _SEPARATED.fullmatch(line) else line
 
 
 def to_letters(source: Source, rows: Rows) -> Bytes:
     """The rows as a (height, width) array of ASCII codes."""
-    texts = [_compact(text) for _, text in rows]
+    texts = [without_separators(text) for _, text in rows]
     for (number, _), text in zip(rows, texts, strict=True):
         if len(text) != len(texts[0]):
             raise source.error(

@@ -13,7 +13,7 @@ from .._core.rush_hour_letters import read_grids
 from ..game import Bytes, get_game
 from ..levels import LevelSet
 from ..sources import Source
-from ..text_grids import Rows, find_grids, to_letters
+from ..text_grids import Rows, find_grids, to_letters, without_separators
 from .one_line import CELL, RED_CAR, OneLine, find_board
 
 _OTHER_CARS = [letter for letter in string.ascii_uppercase if letter not in "AX"]
@@ -98,9 +98,9 @@ def _in_capitals(source: Source, rows: Rows) -> Rows:
     letters = "".join(text for _, text in rows)
     if not (letters.islower() and re.search("[a-np-wyz]", letters)):
         return rows
-    doubt = r"x[\s,]*x|o" if re.search("[._-]", letters) else r"x[\s,]*x"
+    doubt = "xx|o" if re.search("[._-]", letters) else "xx"
     for line, text in rows:
-        if found := re.search(doubt, text):
+        if found := re.search(doubt, without_separators(text)):
             meaning = "the red car or walls" if found[0] != "o" else "a car or an empty cell"
             raise source.error(line, f"{found[0]!r} could be {meaning}; write cars in capitals")
     return [(line, text.upper().replace("X", "x").replace("O", "o")) for line, text in rows]
@@ -112,11 +112,10 @@ def _read_grid(source: Source, rows: Rows, title: str, exit_note: bool = True) -
     boards, flaw = read_grids(letters[None])
     if flaw:
         raise source.error(lines[flaw[1]], flaw[2])
-    exit_row = letters[(len(letters) - 1) // 2].tobytes()
+    middle = (len(letters) - 1) // 2
+    exit_row = letters[middle].tobytes()
     if b"RR" in exit_row and b"A" not in exit_row and not {*b"QX"} & {*letters.tobytes()}:
-        raise source.error(
-            lines[(len(lines) - 1) // 2], "is R the red car, or A? Call the red one X"
-        )
+        raise source.error(lines[middle], "is R the red car, or A? Call the red one X")
     board = boards[0]
     below = "".join(source.lines[lines[-1] : lines[-1] + 1]).strip()
     if exit_note and (note := _EXIT.fullmatch(below)):

@@ -133,6 +133,7 @@ def test_a_csv_needs_a_size():
     [
         (GRID.replace("A", "."), "no red car"),
         (GRID.replace("A", "X").lower(), "line 3: 'xx' could be the red car or walls"),
+        ("a;a;.;.\nx;x;.;.", "line 2: 'xx' could be the red car or walls"),
         (GRID.replace("E", "O").lower(), "line 6: 'o' could be a car"),
         (GRID.replace("x", "X"), "line 5: X is the red car"),
         (GRID.replace("EEE", "E.E"), "line 6: car 'E' is not a straight line"),
